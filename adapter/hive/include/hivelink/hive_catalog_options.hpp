@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "hivelink/error.hpp"
+#include "hivelink/type_mapping.hpp"
+
+namespace hivelink {
+
+struct HiveCatalogOptions {
+  std::string default_database = "default";
+  Widen widen = Widen::no;
+  /// Longer table parameter values draw a warning before they are sent: many metastores hold no more.
+  std::size_t parameter_value_limit = 4000;
+  /// The same for the comments of Hive columns, which are cut to it only with `shorten_comments`.
+  std::size_t column_comment_limit = 256;
+  bool shorten_comments = false;
+  /// Hears of widened types, long values, files that a drop deletes, and what the server changed in a record.
+  WarningHandler warn;
+};
+
+}  // namespace hivelink

@@ -1,0 +1,58 @@
+# The few functions that every module's CMakeLists.txt is written with.
+
+# Designated initialisers that leave members at their defaults are the house style.
+set(HIVELINK_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wnon-virtual-dtor
+                      -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 raises these inside std::string and std::optional when it optimises (GCC bugs 105329 and 80635).
+  list(APPEND HIVELINK_WARNINGS -Wno-restrict -Wno-maybe-uninitialized)
+endif()
+if(HIVELINK_WERROR)
+  list(APPEND HIVELINK_WARNINGS -Werror)
+endif()
+
+function(hivelink_add_subdirectories)
+  foreach(directory IN LISTS ARGN)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${directory}/CMakeLists.txt)
+      add_subdirectory(${directory})
+    endif()
+  endforeach()
+endfunction()
+
+function(hivelink_compile_settings target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_options(${target} PRIVATE ${HIVELINK_WARNINGS})
+  target_link_libraries(${target} PRIVATE fmt::fmt)
+endfunction()
+
+# hivelink_library(NAME SOURCES ... [PUBLIC ...] [PRIVATE ...]) makes and installs hivelink::NAME.
+# Its headers are those under include/; hivelink/detail/ is shared between modules and not installed.
+function(hivelink_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+  set(target hivelink_${name})
+  add_library(${target} STATIC ${arg_SOURCES})
+  add_library(hivelink::${name} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+  hivelink_compile_settings(${target})
+  target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+  target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  install(TARGETS ${target} EXPORT hivelink-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(DIRECTORY include/ TYPE INCLUDE PATTERN detail EXCLUDE)
+endfunction()
+
+# hivelink_test(NAME SOURCES ... LIBRARIES ... [LABELS ...]) makes the GoogleTest program NAME_test.
+# It is one CTest test, so that its cases share the servers that they start.
+function(hivelink_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;LABELS")
+  set(target ${name}_test)
+  add_executable(${target} ${arg_SOURCES})
+  hivelink_compile_settings(${target})
+  # Optimising test bodies triples their compile time and buys nothing.
+  target_compile_options(${target} PRIVATE -O0)
+  target_compile_definitions(${target} PRIVATE HIVELINK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(${target} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
+  add_test(NAME ${name} COMMAND ${target})
+  set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" TIMEOUT 900)
+endfunction()

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "hivelink/source.hpp"
+
+namespace hivelink::detail {
+
+enum class TokenKind : std::uint8_t {
+  word,               ///< A keyword or an unquoted name.
+  quoted_identifier,  ///< `name`
+  string,             ///< '...', U&'...', N'...', _UTF16'...'; in Hive's dialect also "..."
+  binary_string,      ///< X'0A'
+  number,             ///< 1, 1.5, .5, 1e3; no sign
+  symbol,             ///< One punctuation character, or one of <= >= <> != || => -> ..
+  invalid,            ///< A stray character, or an unclosed quote or comment with the rest of the text.
+  end,                ///< A semicolon, or (with empty text) the end of the source.
+};
+
+struct Token {
+  TokenKind kind = TokenKind::end;
+  std::string_view text;  ///< As written, quotes included.
+  std::size_t offset = 0;
+
+  [[nodiscard]] Span span() const { return {offset, text.size()}; }
+};
+
+/// The first token at or after `offset`. Skips spaces and comments: `--`, `//`, `/* */`, and lines starting with `#`.
+/// Never throws: what is not SQL becomes an `invalid` token, so that a parser can report it and go on.
+[[nodiscard]] Token lex(std::string_view text, std::size_t offset, Dialect dialect);
+
+/// The name that a word or quoted identifier stands for.
+[[nodiscard]] std::string identifier_value(const Token& token);
+
+/// The text that a string token stands for.
+/// @throws SyntaxError for a bad Unicode escape.
+[[nodiscard]] std::string string_value(const Token& token, const Source& source, Dialect dialect);
+
+/// True if Flink needs backticks around this word to take it as a name.
+[[nodiscard]] bool is_reserved_word(std::string_view word);
+/// In upper case, sorted.
+[[nodiscard]] std::span<const std::string_view> reserved_words();
+
+}  // namespace hivelink::detail

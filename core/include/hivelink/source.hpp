@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "hivelink/error.hpp"
+
+namespace hivelink {
+
+enum class Dialect { flink, hive };
+
+/// Bytes of a Source.
+struct Span {
+  std::size_t offset = 0;
+  std::size_t length = 0;
+};
+
+/// A named UTF-8 text, without its byte order mark and with every line ending in LF.
+class Source {
+ public:
+  /// @throws SyntaxError if `text` is not UTF-8; LimitExceeded past limits::source_bytes.
+  Source(std::string name, std::string text);
+
+  /// Reads a file, or standard input for "-".
+  /// @throws IoError, and what the constructor throws.
+  [[nodiscard]] static Source read(const std::string& path);
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] std::string_view text() const { return text_; }
+  /// Takes time proportional to the distance from the place located last. Not for use from two threads at once.
+  [[nodiscard]] Location locate(Span span) const;
+
+ private:
+  struct Position {
+    std::size_t offset = 0;
+    std::size_t line = 1;
+    std::size_t column = 1;
+  };
+
+  std::string name_;
+  std::string text_;
+  mutable Position last_located_;
+};
+
+}  // namespace hivelink
