@@ -1,0 +1,3 @@
+hivelink_library(conf
+  SOURCES src/endpoint.cpp
+  PUBLIC hivelink::core)
