@@ -18,6 +18,10 @@ struct MetastoreTraits {
   std::size_t table_batch = 300;
   std::size_t partition_batch = 1000;
   std::string null_partition_name{default_partition_name};
+  /// False if the records end with the process.
+  bool persistent = true;
+  /// Set if drops remove files only below this location; empty if they remove none.
+  std::optional<std::string> removes_files_below;
 };
 
 enum class ServerGeneration { hive2, hive3, hive4, embedded };
