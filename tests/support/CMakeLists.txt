@@ -1,0 +1,6 @@
+add_library(hivelink_test_support STATIC peers.cpp process.cpp scratch.cpp)
+hivelink_compile_settings(hivelink_test_support)
+target_compile_options(hivelink_test_support PRIVATE -O0)
+target_compile_definitions(hivelink_test_support PRIVATE HIVELINK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_include_directories(hivelink_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(hivelink_test_support PUBLIC hivelink::core)

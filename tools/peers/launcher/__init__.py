@@ -1,0 +1,1 @@
+"""The launcher of real metastores, databases, Flink and Spark."""
