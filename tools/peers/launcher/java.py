@@ -18,7 +18,7 @@ STACKS = {
 OPENED_PACKAGES = ("java.net", "java.lang", "java.util", "java.nio", "java.lang.invoke", "sun.nio.ch")
 JIT_OPTIONS = {
     # Short-lived processes on few cores spend more on the optimising compiler and parallel collection than they gain.
-    "quick": ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-PrintWarnings", "-XX:-BytecodeVerificationRemote",
+    "quick": ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-PrintWarnings", "-Xverify:none",
               "-XX:-UsePerfData", "-Xmn128m", "-Djdk.lang.Process.launchMechanism=VFORK"],
     "full": [],
 }
