@@ -1,0 +1,109 @@
+#include "hivelink/source.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <system_error>
+
+#include "hivelink/detail/text.hpp"
+#include "hivelink/limits.hpp"
+
+namespace hivelink {
+namespace {
+
+// Bytes of a long line that an excerpt shows on each side of the place.
+constexpr std::size_t excerpt_reach = 100;
+
+bool is_continuation(char c) { return (static_cast<unsigned char>(c) & 0xC0) == 0x80; }
+
+void normalise_line_ends(std::string& text) {
+  std::size_t out = text.find('\r');
+  if (out == std::string::npos) return;
+  for (std::size_t in = out; in < text.size(); ++in) {
+    if (text[in] == '\r' && text[in + 1] == '\n') continue;
+    text[out++] = text[in] == '\r' ? '\n' : text[in];
+  }
+  text.resize(out);
+}
+
+}  // namespace
+
+Source::Source(std::string name, std::string text) : name_(std::move(name)), text_(std::move(text)) {
+  if (text_.size() > limits::source_bytes) {
+    throw LimitExceeded(fmt::format("the text is larger than the limit of {} MiB", limits::source_bytes >> 20),
+                        "split it into several files", Location{.file = name_});
+  }
+  if (text_.starts_with("\xEF\xBB\xBF")) text_.erase(0, 3);
+  normalise_line_ends(text_);
+  if (const std::size_t bad = std::min(detail::find_invalid_utf8(text_), text_.find('\0')); bad != std::string::npos) {
+    text_.resize(bad);
+    throw SyntaxError("this is not UTF-8 text", "save the file as UTF-8, not as UTF-16 or in a Windows code page",
+                      locate({bad, 0}));
+  }
+}
+
+Source Source::read(const std::string& path) {
+  const auto failure = [&] {
+    return IoError(fmt::format("cannot read {}: {}", path, std::generic_category().message(errno)));
+  };
+  const bool standard_input = path == "-";
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> opened(
+      standard_input ? nullptr : std::fopen(path.c_str(), "rb"), std::fclose);
+  std::FILE* file = standard_input ? stdin : opened.get();
+  if (file == nullptr) throw failure();
+
+  std::string text;
+  std::array<char, 1 << 16> block;
+  while (text.size() <= limits::source_bytes && std::feof(file) == 0) {
+    text.append(block.data(), std::fread(block.data(), 1, block.size(), file));
+    if (std::ferror(file) != 0) throw failure();
+  }
+  return {standard_input ? "<stdin>" : path, std::move(text)};
+}
+
+Location Source::locate(Span span) const {
+  const std::size_t offset = std::min(span.offset, text_.size());
+  Position& at = last_located_;
+  bool left_line = false;
+  while (at.offset > offset) {
+    const char c = text_[--at.offset];
+    if (c == '\n') {
+      --at.line;
+      left_line = true;
+    } else if (!is_continuation(c)) {
+      --at.column;
+    }
+  }
+  if (left_line) {
+    while (at.offset > 0 && text_[at.offset - 1] != '\n') --at.offset;
+    at.column = 1;
+  }
+  for (; at.offset < offset; ++at.offset) {
+    if (text_[at.offset] == '\n') {
+      ++at.line;
+      at.column = 1;
+    } else if (!is_continuation(text_[at.offset])) {
+      ++at.column;
+    }
+  }
+
+  const auto in_excerpt = [&](std::size_t index, std::size_t distance, char edge) {
+    return text_[index] != '\n' && (distance < excerpt_reach || is_continuation(edge));
+  };
+  std::size_t begin = offset;
+  while (begin > 0 && in_excerpt(begin - 1, offset - begin, text_[begin])) --begin;
+  std::size_t end = offset;
+  while (end < text_.size() && in_excerpt(end, end - offset, text_[end])) ++end;
+  return {.file = name_,
+          .line = at.line,
+          .column = at.column,
+          .excerpt = text_.substr(begin, end - begin),
+          .excerpt_offset = offset - begin,
+          .excerpt_length = std::min(span.length, end - offset)};
+}
+
+}  // namespace hivelink

@@ -1,0 +1,214 @@
+#include "hivelink/data_type.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "hivelink/detail/text.hpp"
+#include "hivelink/detail/type_parser.hpp"
+#include "hivelink/error.hpp"
+#include "hivelink/limits.hpp"
+#include "interval_units.hpp"
+
+namespace hivelink {
+namespace {
+
+int in_range(int value, int least, int most, std::string_view what) {
+  if (value < least || value > most) {
+    throw InvalidArgument(fmt::format("the {} must be between {} and {}, not {}", what, least, most, value));
+  }
+  return value;
+}
+
+int length_of(int length) { return in_range(length, 0, DataType::max_length, "length"); }
+int fraction_of(int precision) { return in_range(precision, 0, 9, "precision of fractional seconds"); }
+
+class TypePrinter {
+ public:
+  explicit TypePrinter(TypeStyle style) : summary_(style == TypeStyle::summary) {}
+
+  std::string print(const DataType& type) && {
+    append(type);
+    return std::move(out_);
+  }
+
+ private:
+  void append(const DataType& type) {
+    append_nullable(type);
+    if (!type.nullable()) out_ += " NOT NULL";
+  }
+
+  void append_nullable(const DataType& type) {
+    switch (type.kind()) {
+      case TypeKind::character: return sized("CHAR", type.length());
+      case TypeKind::varchar:
+        if (type.length() != DataType::max_length) return sized("VARCHAR", type.length());
+        return text(summary_ ? "STRING" : "VARCHAR(2147483647)");
+      case TypeKind::boolean: return text("BOOLEAN");
+      case TypeKind::binary: return sized("BINARY", type.length());
+      case TypeKind::varbinary:
+        return summary_ && type.length() == DataType::max_length ? text("BYTES") : sized("VARBINARY", type.length());
+      case TypeKind::decimal: return text(fmt::format("DECIMAL({}, {})", type.precision(), type.scale()));
+      case TypeKind::tinyint: return text("TINYINT");
+      case TypeKind::smallint: return text("SMALLINT");
+      case TypeKind::integer: return text("INT");
+      case TypeKind::bigint: return text("BIGINT");
+      case TypeKind::float32: return text("FLOAT");
+      case TypeKind::float64: return text("DOUBLE");
+      case TypeKind::date: return text("DATE");
+      case TypeKind::time: return sized("TIME", type.precision());
+      case TypeKind::timestamp: return sized("TIMESTAMP", type.precision());
+      case TypeKind::timestamp_tz: return sized("TIMESTAMP", type.precision(), " WITH TIME ZONE");
+      case TypeKind::timestamp_ltz:
+        return summary_ ? sized("TIMESTAMP_LTZ", type.precision())
+                        : sized("TIMESTAMP", type.precision(), " WITH LOCAL TIME ZONE");
+      case TypeKind::interval: return interval(type);
+      case TypeKind::array: return nested("ARRAY", type);
+      case TypeKind::multiset: return nested("MULTISET", type);
+      case TypeKind::map: return nested("MAP", type);
+      case TypeKind::row: return nested("ROW", type);
+      case TypeKind::raw: return opaque("RAW", type);
+      case TypeKind::legacy: return opaque("LEGACY", type);
+      case TypeKind::null: return text("NULL");
+    }
+  }
+
+  void text(std::string_view text) { out_ += text; }
+
+  void sized(std::string_view name, int size, std::string_view suffix = {}) {
+    out_.append(name).append("(").append(std::to_string(size)).append(")").append(suffix);
+  }
+
+  void interval(const DataType& type) {
+    const IntervalUnit from = type.interval_from();
+    const IntervalUnit to = type.interval_to();
+    out_.append("INTERVAL ").append(name_of(from));
+    if (from == IntervalUnit::year || from == IntervalUnit::day) sized("", type.precision());
+    if (to != from) out_.append(" TO ").append(name_of(to));
+    if (to == IntervalUnit::second) sized("", type.scale());
+  }
+
+  void nested(std::string_view name, const DataType& type) {
+    out_.append(name).append("<");
+    for (const Field& field : type.fields()) {
+      if (&field != type.fields().data()) out_ += ", ";
+      if (type.kind() == TypeKind::row) {
+        detail::append_identifier(out_, field.name);
+        out_ += ' ';
+      }
+      append(field.type);
+      if (!field.comment.empty()) out_.append(" ").append(detail::quote_string(field.comment));
+    }
+    out_ += '>';
+  }
+
+  void opaque(std::string_view name, const DataType& type) {
+    out_ += fmt::format("{}({}, {})", name, detail::quote_string(type.fields()[0].name),
+                        detail::quote_string(type.fields()[1].name));
+  }
+
+  bool summary_;
+  std::string out_;
+};
+
+}  // namespace
+
+DataType::DataType(TypeKind kind, std::vector<Field> fields) : kind_(kind) {
+  for (const Field& field : fields) depth_ = std::max(depth_, field.type.depth_);
+  if (++depth_ > limits::nesting) {
+    throw LimitExceeded(fmt::format("the type is nested more than {} levels deep", limits::nesting));
+  }
+  fields_ = std::make_shared<const std::vector<Field>>(std::move(fields));
+}
+
+DataType DataType::character(int length) { return {TypeKind::character, length_of(length)}; }
+DataType DataType::varchar(int length) { return {TypeKind::varchar, length_of(length)}; }
+DataType DataType::binary(int length) { return {TypeKind::binary, length_of(length)}; }
+DataType DataType::varbinary(int length) { return {TypeKind::varbinary, length_of(length)}; }
+DataType DataType::time(int precision) { return {TypeKind::time, fraction_of(precision)}; }
+DataType DataType::timestamp(int precision) { return {TypeKind::timestamp, fraction_of(precision)}; }
+DataType DataType::timestamp_tz(int precision) { return {TypeKind::timestamp_tz, fraction_of(precision)}; }
+DataType DataType::timestamp_ltz(int precision) { return {TypeKind::timestamp_ltz, fraction_of(precision)}; }
+
+DataType DataType::decimal(int precision, int scale) {
+  DataType type(TypeKind::decimal, in_range(precision, 1, 38, "precision of a decimal"));
+  type.scale_ = static_cast<std::uint8_t>(in_range(scale, 0, precision, "scale of this decimal"));
+  return type;
+}
+
+DataType DataType::interval(IntervalUnit from, IntervalUnit to, int precision, int fraction) {
+  if (to < from || (from <= IntervalUnit::month) != (to <= IntervalUnit::month)) {
+    throw InvalidArgument(fmt::format("there is no INTERVAL {} TO {}", name_of(from), name_of(to)));
+  }
+  DataType type(TypeKind::interval, 2);
+  if (from == IntervalUnit::year) type.size_ = in_range(precision, 1, 4, "precision of years");
+  if (from == IntervalUnit::day) type.size_ = in_range(precision, 1, 6, "precision of days");
+  type.scale_ = static_cast<std::uint8_t>(to == IntervalUnit::second ? fraction_of(fraction) : 6);
+  type.from_ = from;
+  type.to_ = to;
+  return type;
+}
+
+DataType DataType::array(DataType element) { return {TypeKind::array, {Field{.type = std::move(element)}}}; }
+DataType DataType::multiset(DataType element) { return {TypeKind::multiset, {Field{.type = std::move(element)}}}; }
+
+DataType DataType::map(DataType key, DataType value) {
+  return {TypeKind::map, {Field{.type = std::move(key)}, Field{.type = std::move(value)}}};
+}
+
+DataType DataType::row(std::vector<Field> fields) {
+  if (fields.size() > limits::columns) throw LimitExceeded(fmt::format("a ROW has at most {} fields", limits::columns));
+  std::vector<std::string_view> names;
+  names.reserve(fields.size());
+  for (const Field& field : fields) {
+    if (detail::trim(field.name).empty()) throw InvalidArgument("a ROW field's name cannot be blank");
+    names.emplace_back(field.name);
+  }
+  std::ranges::sort(names);
+  if (const auto twice = std::ranges::adjacent_find(names); twice != names.end()) {
+    throw InvalidArgument(fmt::format("this ROW has two fields named {}", detail::quote_identifier(*twice)));
+  }
+  return {TypeKind::row, std::move(fields)};
+}
+
+DataType DataType::raw(std::string class_name, std::string serializer_snapshot) {
+  return {TypeKind::raw, {Field{std::move(class_name)}, Field{std::move(serializer_snapshot)}}};
+}
+
+DataType DataType::legacy(std::string root, std::string type_information) {
+  return {TypeKind::legacy, {Field{std::move(root)}, Field{std::move(type_information)}}};
+}
+
+DataType DataType::with_nullable(bool nullable) const {
+  DataType copy = *this;
+  copy.nullable_ = nullable || kind_ == TypeKind::null;
+  return copy;
+}
+
+std::span<const Field> DataType::fields() const { return fields_ ? *fields_ : std::span<const Field>(); }
+const DataType& DataType::element() const { return fields()[0].type; }
+const DataType& DataType::key() const { return fields()[0].type; }
+const DataType& DataType::value() const { return fields()[1].type; }
+
+bool operator==(const DataType& a, const DataType& b) {
+  return a.kind_ == b.kind_ && a.nullable_ == b.nullable_ && a.size_ == b.size_ && a.scale_ == b.scale_ &&
+         a.from_ == b.from_ && a.to_ == b.to_ && (a.fields_ == b.fields_ || std::ranges::equal(a.fields(), b.fields()));
+}
+
+std::string to_string(const DataType& type, TypeStyle style) { return TypePrinter(style).print(type); }
+
+DataType detail::without_field_comments(const DataType& type) {
+  if (type.fields().empty()) return type;
+  std::vector<Field> fields;
+  fields.reserve(type.fields().size());
+  for (const Field& field : type.fields()) fields.push_back({field.name, without_field_comments(field.type)});
+  switch (type.kind()) {
+    case TypeKind::array: return DataType::array(fields[0].type).with_nullable(type.nullable());
+    case TypeKind::multiset: return DataType::multiset(fields[0].type).with_nullable(type.nullable());
+    case TypeKind::map: return DataType::map(fields[0].type, fields[1].type).with_nullable(type.nullable());
+    case TypeKind::row: return DataType::row(std::move(fields)).with_nullable(type.nullable());
+    default: return type;
+  }
+}
+
+}  // namespace hivelink
