@@ -124,4 +124,17 @@ std::string mask_value(std::string_view key, std::string_view value) {
 
 bool is_secret(std::string_view key, std::string_view value) { return mask_value(key, value) != value; }
 
+Diagnostic masked(Diagnostic diagnostic) {
+  diagnostic.message = mask_text(diagnostic.message);
+  diagnostic.hint = mask_text(diagnostic.hint);
+  if (auto& at = diagnostic.location) {
+    const auto shifted = [&](std::size_t offset) { return mask_text(at->excerpt.substr(0, offset)).size(); };
+    const std::size_t end = shifted(at->excerpt_offset + at->excerpt_length);
+    at->excerpt_offset = std::min(shifted(at->excerpt_offset), end);
+    at->excerpt_length = end - at->excerpt_offset;
+    at->excerpt = mask_text(at->excerpt);
+  }
+  return diagnostic;
+}
+
 }  // namespace hivelink

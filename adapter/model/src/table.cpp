@@ -131,7 +131,11 @@ void validate(Table& table) {
     }
   }
   check_distinct(table.partition_keys, "partition key");
-  for (const std::string& name : table.partition_keys) position_of(name, "partition key", table, index);
+  for (const std::string& name : table.partition_keys) {
+    if (table.columns[position_of(name, "partition key", table, index)].kind != ColumnKind::physical) {
+      refuse(name, "a partition key must be a physical column");
+    }
+  }
   if (table.watermark) {
     check_watermark(*table.watermark, table.columns[position_of(table.watermark->column, "watermark", table, index)]);
   }
