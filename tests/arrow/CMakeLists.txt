@@ -1,0 +1,1 @@
+hivelink_test(arrow SOURCES arrow_test.cpp LIBRARIES hivelink::arrow)
