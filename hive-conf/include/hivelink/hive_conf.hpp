@@ -13,15 +13,19 @@
 
 namespace hivelink {
 
-/// A value and where it came from. Nothing is masked here: show it through mask_value().
+/// A value and where it came from. Nothing is masked here: show it through masked_value().
 struct Setting {
   std::string key;       ///< The spelling that gave the value.
   std::string value;     ///< With `${...}` filled in and surrounding whitespace removed.
   std::string source;    ///< A file's path, "default", "environment", or what was given to HiveConf::set.
   std::size_t line = 0;  ///< From 1; 0 unless `source` is a file.
+  bool secret = false;   ///< Set where the key's name does not give it away, as for a password filed under its user.
 
   friend bool operator==(const Setting&, const Setting&) = default;
 };
+
+/// The value as it may be shown.
+[[nodiscard]] std::string masked_value(const Setting& setting);
 
 /// Hive's and Hadoop's XML settings, merged as their own clients merge them. See docs/configuration.md.
 class HiveConf {
@@ -64,6 +68,7 @@ class HiveConf {
   };
 
   [[nodiscard]] std::optional<Setting> find_exact(std::string_view key) const;
+  [[nodiscard]] bool holds_unnamed_secret(std::string_view key) const;
 
   std::map<std::string, Entry, std::less<>> entries_;
   std::string site_file_;

@@ -28,6 +28,7 @@ def add_start(start: argparse.ArgumentParser) -> None:
     for parser in parsers.values():
         parser.add_argument("name")
     parsers["postgres"].add_argument("--encoding", default="UTF8")
+    parsers["mariadb"].add_argument("--server-option", action="append", default=[], help="as in --server-option=--ssl")
     hive = parsers["metastore"]
     hive.add_argument("--hive", choices=java.HIVE_VERSIONS, required=True)
     hive.add_argument("--set", type=setting, action="append", default=[], help="KEY=VALUE for its hive-site.xml")
@@ -70,7 +71,7 @@ def prepare(args: argparse.Namespace, folder: Path) -> Recipe:
         case "postgres":
             return databases.prepare_postgres(folder, args.encoding)
         case "mariadb":
-            return databases.prepare_mariadb(folder)
+            return databases.prepare_mariadb(folder, args.server_option)
         case "kdc":
             return kerberos.prepare_kdc(folder)
         case "zookeeper":

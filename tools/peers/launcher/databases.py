@@ -43,7 +43,7 @@ def prepare_postgres(folder: Path, encoding: str) -> Recipe:
                "database": "postgres"})
 
 
-def prepare_mariadb(folder: Path) -> Recipe:
+def prepare_mariadb(folder: Path, server_options: list[str]) -> Recipe:
     port, password = free_port(), secrets.token_hex(8)
     common = ["--no-defaults", f"--datadir={folder / 'data'}", "--innodb-log-file-size=8M", "--skip-name-resolve",
               *(["--user=root"] if os.getuid() == 0 else [])]
@@ -56,7 +56,7 @@ def prepare_mariadb(folder: Path) -> Recipe:
     return Recipe(
         command=[program("mariadbd", "mariadb-server-core"), *common, "--bind-address=127.0.0.1", f"--port={port}",
                  "--socket=socket", f"--init-file={folder / 'init.sql'}", "--character-set-server=utf8mb4",
-                 "--innodb-flush-log-at-trx-commit=0"],
+                 "--innodb-flush-log-at-trx-commit=0", *server_options],
         port=port, probe=[*mariadb_client(port, password), "--execute=SELECT 1"], facts=facts)
 
 
