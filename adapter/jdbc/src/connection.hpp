@@ -60,6 +60,7 @@ class SharedLibrary {
 };
 
 /// Declares a member that points to the function `name` of the SharedLibrary member `library`.
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it expands to a declaration.
 #define HIVELINK_IMPORT(name) decltype(::name)* name = library.function<decltype(::name)>(#name)
 
 }  // namespace hivelink::jdbc
