@@ -16,7 +16,7 @@ STACKS = {
     "spark": ["spark"],
 }
 OPENED_PACKAGES = ("java.net", "java.lang", "java.util", "java.nio", "java.lang.invoke", "sun.nio.ch")
-JIT_OPTIONS = {
+JIT_OPTIONS: dict[str, list[str]] = {
     # Short-lived processes on few cores spend more on the optimising compiler and parallel collection than they gain.
     "quick": ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-PrintWarnings", "-Xverify:none",
               "-XX:-UsePerfData", "-Xmn128m", "-Djdk.lang.Process.launchMechanism=VFORK"],
