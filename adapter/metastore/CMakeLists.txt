@@ -1,7 +1,4 @@
-add_library(hivelink_metastore INTERFACE)
-add_library(hivelink::metastore ALIAS hivelink_metastore)
-set_target_properties(hivelink_metastore PROPERTIES EXPORT_NAME metastore)
-target_include_directories(hivelink_metastore INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-target_link_libraries(hivelink_metastore INTERFACE hivelink::model)
-install(TARGETS hivelink_metastore EXPORT hivelink-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY include/ TYPE INCLUDE)
+hivelink_library(metastore
+  SOURCES src/catalog_checks.cpp src/metastore_rules.cpp src/partition_filter.cpp src/partition_scheme.cpp
+          src/partition_value.cpp
+  PUBLIC hivelink::model)

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <mutex>
+
+#include "file_guard.hpp"
+#include "hivelink/detail/catalog_checks.hpp"
+#include "hivelink/detail/partition_scheme.hpp"
+#include "hivelink/hive_catalog.hpp"
+#include "hivelink/metastore_rules.hpp"
+#include "hivelink/record_codec.hpp"
+#include "write_watch.hpp"
+
+namespace hivelink {
+
+/// What the parts of HiveCatalog share.
+struct HiveCatalog::State {
+  State(Metastore& store, const HiveCatalogOptions& settings)
+      : metastore(store), options(settings), files(store, settings), watch(store, settings) {}
+
+  Metastore& metastore;
+  const HiveCatalogOptions& options;
+  detail::FileGuard files;
+  detail::WriteWatch watch;
+  std::array<std::recursive_mutex, 64> alter_locks;
+
+  /// Keeps this catalog's own threads from losing each other's changes where the server has no compare-and-swap.
+  [[nodiscard]] std::unique_lock<std::recursive_mutex> lock_for_alter(const ObjectPath& path) {
+    return std::unique_lock(alter_locks[std::hash<std::string>{}(path.database + path.name) % alter_locks.size()]);
+  }
+
+  void warn(const std::optional<Diagnostic>& diagnostic) const {
+    if (diagnostic && options.warn) options.warn(*diagnostic);
+  }
+
+  /// Asks for the server's version only about a name that some server would refuse.
+  void check_new_name(ObjectKind kind, const std::string& name) const;
+  /// A server lists nothing for a missing database, and does not say that it is missing.
+  [[nodiscard]] std::vector<std::string> listing(const std::string& database, std::vector<std::string> names) const;
+
+  /// @throws TableNotFound
+  [[nodiscard]] TableRecord table(const ObjectPath& path) const;
+  /// Calls `change` with the table's record, and again with a fresh one after each Conflict.
+  void retry_on_conflict(const ObjectPath& path, IfMissing if_missing,
+                         const std::function<void(const TableRecord&)>& change);
+  /// Replaces `before` with `after` unless someone else has written in between.
+  void swap_table(const TableRecord& before, TableRecord after, Cascade cascade = Cascade::no);
+  [[nodiscard]] bool drop(const TableRecord& table, IfMissing if_missing, Files wanted);
+
+  /// @throws TableNotPartitioned
+  [[nodiscard]] detail::PartitionScheme scheme(const TableRecord& table) const;
+  /// @throws PartitionNotFound
+  [[nodiscard]] PartitionRecord partition(const detail::PartitionScheme& scheme, const PartitionSpec& spec) const;
+  /// The name of a partition that exists, or for an empty spec the empty name that stands for the table.
+  [[nodiscard]] std::string statistics_target(const TableRecord& table, const PartitionSpec& spec) const;
+};
+
+namespace detail {
+
+inline ObjectPath folded(const ObjectPath& path) { return {to_lower(path.database), to_lower(path.name)}; }
+inline ObjectPath path_of(const TableRecord& table) { return {table.database, table.name}; }
+
+/// Sets `transient_lastDdlTime` to now, or past its old value if that is later: two alters in one second must differ.
+void raise_ddl_time(Properties& parameters);
+
+/// Runs a write, and returns false in place of an `Expected` error if `policy` says to ignore that.
+template <typename Expected, typename Policy, typename Write>
+bool unless_ignored(Policy policy, Write write) {
+  try {
+    write();
+    return true;
+  } catch (const Expected&) {
+    if (policy == Policy::fail) throw;
+    return false;
+  }
+}
+
+}  // namespace detail
+}  // namespace hivelink

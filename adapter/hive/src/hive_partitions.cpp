@@ -1,0 +1,253 @@
+#include <fmt/format.h>
+
+#include <atomic>
+#include <unordered_set>
+#include <utility>
+
+#include "batches.hpp"
+#include "catalog_state.hpp"
+#include "layouts.hpp"
+
+namespace hivelink {
+namespace {
+
+using detail::Batches;
+using detail::PartitionFilter;
+using detail::PartitionScheme;
+
+struct NamedPartition {
+  std::string name;
+  Partition partition;
+};
+
+Partition decode_partition(const PartitionScheme& scheme, PartitionRecord record) {
+  Partition partition{.spec = scheme.spec_of(record.values),
+                      .location = std::exchange(record.storage.location, {}),
+                      .properties = std::move(record.parameters),
+                      .storage = std::move(record.storage)};
+  detail::take(partition.properties, ddl_time_key);
+  return partition;
+}
+
+/// Writes over `record`, whose storage and location stand where `partition` gives none. Returns the partition's name.
+std::string encode_partition(const PartitionScheme& scheme, Partition partition, PartitionRecord& record) {
+  const PartitionSpec spec = scheme.complete(partition.spec);
+  if (auto location = detail::take(partition.properties, detail::location_option))
+    partition.location = std::move(*location);
+  if (partition.location.empty()) partition.location = std::move(record.storage.location);
+  if (partition.storage) record.storage = std::move(*partition.storage);
+  record.storage.location = std::move(partition.location);
+  record.values = scheme.values_of(spec);
+  record.parameters = std::move(partition.properties);
+  std::string name = scheme.name_of(spec);
+  check_lengths(record, name);
+  return name;
+}
+
+/// Those that the filter matches, in the order of their names.
+std::vector<NamedPartition> matching(const PartitionScheme& scheme, const PartitionFilter& filter,
+                                     std::vector<PartitionRecord> records) {
+  std::vector<NamedPartition> partitions;
+  partitions.reserve(records.size());
+  for (PartitionRecord& record : records) {
+    Partition partition = decode_partition(scheme, std::move(record));
+    if (filter.matches(partition.spec)) partitions.push_back({scheme.name_of(partition.spec), std::move(partition)});
+  }
+  if (!std::ranges::is_sorted(partitions, {}, &NamedPartition::name))
+    std::ranges::sort(partitions, {}, &NamedPartition::name);
+  return partitions;
+}
+
+/// Nothing if the server cannot narrow the selection to one batch.
+std::optional<std::vector<NamedPartition>> select_on_server(Metastore& metastore, const PartitionScheme& scheme,
+                                                            const PartitionFilter& filter) {
+  const std::string text = filter.server_filter();
+  auto records = text.empty() ? std::nullopt
+                              : metastore.filter_partitions(scheme.table(), text, metastore.traits().partition_batch);
+  if (!records) return std::nullopt;
+  return matching(scheme, filter, std::move(*records));
+}
+
+std::vector<std::string> select_names(Metastore& metastore, const PartitionScheme& scheme,
+                                      const PartitionFilter& filter) {
+  std::vector<std::string> names = metastore.list_partition_names(scheme.table(), filter.server_values());
+  if (!filter.selects_all())
+    std::erase_if(names, [&](const std::string& name) { return !filter.matches(scheme.spec_of(name)); });
+  std::ranges::sort(names);
+  return names;
+}
+
+/// When two writers add one partition at the same moment, the server fails the loser even if it asked to ignore
+/// existing ones. The batch is one transaction, so it can be sent again.
+std::size_t add_batch(Metastore& metastore, const TableRecord& table, std::span<const PartitionRecord> records,
+                      IfExists if_exists) {
+  constexpr int attempts = 3;
+  for (int attempt = 1;; ++attempt) {
+    try {
+      return metastore.add_partitions(table, records, if_exists);
+    } catch (const Error& error) {
+      const bool may_be_a_race =
+          error.kind() == ErrorKind::partition_already_exists || error.kind() == ErrorKind::metastore;
+      if (if_exists == IfExists::fail || !may_be_a_race || attempt == attempts) throw;
+    }
+  }
+}
+
+std::vector<std::string> locations_of(Metastore& metastore, const ObjectPath& table,
+                                      std::span<const std::string> names) {
+  std::vector<std::string> locations;
+  Batches(names, metastore.traits().partition_batch, metastore.traits().connections)
+      .stream(
+          {}, [&](auto batch) { return metastore.get_partitions(table, batch); },
+          [&](auto /*batch*/, std::vector<PartitionRecord>& records) {
+            for (PartitionRecord& record : records) locations.push_back(std::move(record.storage.location));
+          });
+  return locations;
+}
+
+}  // namespace
+
+PartitionScheme HiveCatalog::State::scheme(const TableRecord& record) const {
+  if (record.partition_keys.empty() && record.parameters.contains("flink.partition.keys.0.name")) {
+    throw TableNotPartitioned(
+        fmt::format("table {} is generic, so the metastore keeps no partitions for it",
+                    to_string(detail::path_of(record))),
+        "its connector finds them; `hivelink convert --to hive` makes a Hive table over the same files");
+  }
+  std::vector<Field> keys;
+  for (const ColumnRecord& key : record.partition_keys) {
+    try {
+      keys.push_back({key.name, to_flink(parse_hive_type(key.type))});
+    } catch (const Error&) {
+      keys.push_back({key.name, DataType::varchar(metastore_limits::partition_value)});  // No Flink form: plain text.
+    }
+  }
+  return {detail::path_of(record), std::move(keys), detail::KeyCase::folded, metastore.traits().null_partition_name};
+}
+
+PartitionRecord HiveCatalog::State::partition(const PartitionScheme& keys, const PartitionSpec& spec) const {
+  const std::string name = keys.name_of(keys.complete(spec));
+  std::vector<PartitionRecord> found = metastore.get_partitions(keys.table(), {&name, 1});
+  if (found.empty()) throw detail::no_partition(keys.table(), name);
+  return std::move(found.front());
+}
+
+void HiveCatalog::for_each_partition_spec(const ObjectPath& table, const PartitionSelection& selection,
+                                          const std::function<void(PartitionSpec&&)>& on_spec) const {
+  const PartitionScheme scheme = state_->scheme(state_->table(table));
+  const PartitionFilter filter(scheme, selection);
+  if (auto selected = select_on_server(*metastore_, scheme, filter)) {
+    for (NamedPartition& item : *selected) on_spec(std::move(item.partition.spec));
+    return;
+  }
+  for (const std::string& name : select_names(*metastore_, scheme, filter)) on_spec(scheme.spec_of(name));
+}
+
+void HiveCatalog::get_partitions(const ObjectPath& table, const PartitionSelection& selection,
+                                 const std::function<void(Partition&&)>& on_partition, const Progress& progress) const {
+  const PartitionScheme scheme = state_->scheme(state_->table(table));
+  const PartitionFilter filter(scheme, selection);
+  if (auto selected = select_on_server(*metastore_, scheme, filter)) {
+    for (NamedPartition& item : *selected) on_partition(std::move(item.partition));
+    if (progress) progress(selected->size(), selected->size());
+    return;
+  }
+  const std::vector<std::string> names = select_names(*metastore_, scheme, filter);
+  Batches<std::string>(names, metastore_->traits().partition_batch, metastore_->traits().connections)
+      .stream(
+          progress,
+          [&](auto batch) { return matching(scheme, filter, metastore_->get_partitions(scheme.table(), batch)); },
+          [&](auto /*batch*/, std::vector<NamedPartition>& partitions) {
+            for (NamedPartition& item : partitions) on_partition(std::move(item.partition));
+          });
+}
+
+Partition HiveCatalog::get_partition(const ObjectPath& table, const PartitionSpec& spec) const {
+  const PartitionScheme scheme = state_->scheme(state_->table(table));
+  return decode_partition(scheme, state_->partition(scheme, spec));
+}
+
+std::size_t HiveCatalog::add_partitions(const ObjectPath& table, std::span<const Partition> partitions,
+                                        IfExists if_exists, const Progress& progress) {
+  const TableRecord record = state_->table(table);
+  const PartitionScheme scheme = state_->scheme(record);
+
+  // Everything is checked before the first batch leaves.
+  std::vector<const Partition*> distinct;
+  std::unordered_set<std::string> seen;
+  for (const Partition& partition : partitions) {
+    std::ignore = scheme.storable(partition.spec);
+    PartitionRecord scratch;
+    const auto [name, added] = seen.insert(encode_partition(scheme, partition, scratch));
+    if (added) distinct.push_back(&partition);
+    if (!added && if_exists == IfExists::fail) throw detail::partition_taken(scheme.table(), *name);
+  }
+
+  PartitionRecord blank{.columns = std::make_shared<const std::vector<ColumnRecord>>(record.columns),
+                        .storage = record.storage};
+  blank.storage.location.clear();
+  std::atomic<std::size_t> added = 0;
+  Batches<const Partition*>(distinct, metastore_->traits().partition_batch, metastore_->traits().connections)
+      .run(progress, [&](std::span<const Partition* const> batch) {
+        std::vector<PartitionRecord> records(batch.size(), blank);
+        std::vector<std::string> names;
+        names.reserve(batch.size());
+        for (std::size_t i = 0; i < batch.size(); ++i) names.push_back(encode_partition(scheme, *batch[i], records[i]));
+        added += add_batch(*metastore_, record, records, if_exists);
+        state_->watch.partitions_written(scheme.table(), names);
+      });
+  return added;
+}
+
+void HiveCatalog::alter_partition(const ObjectPath& table, const PartitionSpec& spec, const Edit<Partition>& edit,
+                                  IfMissing if_missing) {
+  const auto lock = state_->lock_for_alter(detail::folded(table));
+  const TableRecord table_record = state_->table(table);
+  const PartitionScheme scheme = state_->scheme(table_record);
+  PartitionRecord record;
+  if (!detail::unless_ignored<PartitionNotFound>(if_missing, [&] { record = state_->partition(scheme, spec); })) return;
+  const std::vector<std::string> values = record.values;
+  const Partition before = decode_partition(scheme, record);
+  Partition after = before;
+  edit(after);
+  if (after == before) return;
+  if (after.spec != before.spec) after.spec = scheme.storable(after.spec);
+  const std::string name = encode_partition(scheme, std::move(after), record);
+  detail::raise_ddl_time(record.parameters);
+  metastore_->alter_partition(table_record, values, record);
+  if (record.values != values) state_->watch.partitions_written(scheme.table(), {&name, 1});
+}
+
+std::size_t HiveCatalog::drop_partitions(const ObjectPath& table, std::span<const PartitionSpec> specs,
+                                         IfMissing if_missing, Files files, const Progress& progress) {
+  const TableRecord record = state_->table(table);
+  const PartitionScheme scheme = state_->scheme(record);
+  std::vector<std::string> names;
+  names.reserve(specs.size());
+  for (const PartitionSpec& spec : specs) names.push_back(scheme.name_of(scheme.complete(spec)));
+  std::ranges::sort(names);
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+
+  // Each batch is refused as a whole; several must be checked before the first is dropped.
+  if (if_missing == IfMissing::fail && names.size() > metastore_->traits().partition_batch) {
+    const std::vector<std::string> present = select_names(*metastore_, scheme, PartitionFilter(scheme, {}));
+    for (const std::string& name : names) {
+      if (!std::ranges::binary_search(present, name)) throw detail::no_partition(scheme.table(), name);
+    }
+  }
+  detail::FileGuard::Verdict verdict;
+  if (state_->files.may_delete(record, files)) {
+    const std::vector<std::string> locations = locations_of(*metastore_, scheme.table(), names);
+    const std::string what = fmt::format("{} partition{} of table {}", locations.size(),
+                                         locations.size() == 1 ? "" : "s", to_string(scheme.table()));
+    if (!locations.empty()) verdict = state_->files.judge(record, locations, what);
+  }
+  std::size_t dropped = 0;
+  Batches<std::string>(names, metastore_->traits().partition_batch, 1).run(progress, [&](auto batch) {
+    dropped += metastore_->drop_partitions(scheme.table(), batch, if_missing, verdict.files);
+  });
+  state_->warn(verdict.note);
+  return dropped;
+}
+
+}  // namespace hivelink

@@ -1,0 +1,278 @@
+#include <fmt/format.h>
+
+#include <chrono>
+#include <random>
+#include <set>
+#include <thread>
+#include <variant>
+
+#include "batches.hpp"
+#include "catalog_state.hpp"
+#include "layouts.hpp"
+
+namespace hivelink {
+namespace {
+
+using detail::folded;
+using detail::path_of;
+using detail::to_lower;
+using detail::unless_ignored;
+
+constexpr int conflict_attempts = 20;
+
+bool has_any(const ConstraintRecords& constraints) { return constraints.primary_key || !constraints.not_null.empty(); }
+
+/// A generic table or a view has none, so it costs no call.
+ConstraintRecords constraints_of(Metastore& metastore, const TableRecord& table) {
+  return is_generic(table) || is_view(table) ? ConstraintRecords{} : metastore.get_constraints(path_of(table));
+}
+
+/// Refuses what this server cannot store. On Hive 2, a key stands in for the NOT NULL of its columns, which every
+/// reader infers from it.
+void fit_constraints(Metastore& metastore, StoredTable& stored, const std::optional<PrimaryKey>& old_key) {
+  if (!has_any(stored.constraints)) return;
+  const ServerGeneration generation = metastore.server_info().generation;
+  if (generation == ServerGeneration::hive2) {
+    for (const auto& key : {stored.constraints.primary_key, old_key}) {
+      if (!key) continue;
+      const std::set<std::string_view> columns(key->columns.begin(), key->columns.end());
+      std::erase_if(stored.constraints.not_null,
+                    [&](const NotNullRecord& item) { return columns.contains(item.column); });
+    }
+  }
+  check_constraints(stored.record, stored.constraints, generation);
+}
+
+/// The constraints of `a` that `b` lacks.
+ConstraintRecords difference(const ConstraintRecords& a, const ConstraintRecords& b) {
+  ConstraintRecords result;
+  if (a.primary_key != b.primary_key) result.primary_key = a.primary_key;
+  std::set<std::string_view> columns;
+  for (const NotNullRecord& item : b.not_null) columns.insert(item.column);
+  for (const NotNullRecord& item : a.not_null) {
+    if (!columns.contains(item.column)) result.not_null.push_back(item);
+  }
+  return result;
+}
+
+void change_constraints(Metastore& metastore, const ObjectPath& path, const ConstraintRecords& from,
+                        const ConstraintRecords& to) {
+  const ConstraintRecords surplus = difference(from, to);
+  if (surplus.primary_key) metastore.drop_constraint(path, surplus.primary_key->name);
+  for (const NotNullRecord& item : surplus.not_null) metastore.drop_constraint(path, item.name);
+  if (const ConstraintRecords missing = difference(to, from); has_any(missing))
+    metastore.add_constraints(path, missing);
+}
+
+/// Puts constraints back after a failed alter. If that fails too, `failure` says so.
+void restore_constraints(Metastore& metastore, const ObjectPath& path, const ConstraintRecords& wanted,
+                         Error& failure) {
+  try {
+    change_constraints(metastore, path, metastore.get_constraints(path), wanted);
+  } catch (const Error& error) {
+    failure.diagnostic().hint = fmt::format(
+        "check the table's primary key and NOT NULL columns, which could not be restored: {}", error.what());
+  }
+}
+
+void pause_before(int attempt) {
+  std::random_device random;
+  std::this_thread::sleep_for(std::chrono::milliseconds(random() % (5U << std::min(attempt, 6))));
+  CallScope::check();
+}
+
+using Decoded = std::variant<Table, UnreadableTable>;
+
+std::map<std::string, Decoded> read_batch(Metastore& metastore, const std::string& database,
+                                          std::span<const std::string> names, const WarningHandler& warn) {
+  std::set<std::string> distinct;
+  for (const std::string& name : names) distinct.insert(to_lower(name));
+  std::map<std::string, Decoded> tables;
+  for (TableRecord& record : metastore.get_tables(database, std::vector(distinct.begin(), distinct.end()))) {
+    try {
+      tables.emplace(record.name, decode_table(record, constraints_of(metastore, record), warn));
+    } catch (const UnreadableTable& error) {
+      tables.emplace(record.name, error);
+    } catch (const TableNotFound&) {
+      tables.erase(record.name);  // Dropped between the two calls.
+    }
+    record = {};
+  }
+  return tables;
+}
+
+}  // namespace
+
+void detail::raise_ddl_time(Properties& parameters) {
+  const auto now =
+      std::chrono::duration_cast<std::chrono::seconds>(std::chrono::system_clock::now().time_since_epoch());
+  std::string& stored = parameters[std::string(ddl_time_key)];
+  stored = std::to_string(std::max<std::uint64_t>(now.count(), parse_number<std::uint64_t>(stored).value_or(0) + 1));
+}
+
+TableRecord HiveCatalog::State::table(const ObjectPath& path) const {
+  const ObjectPath key = folded(path);
+  auto record = metastore.get_table(key);
+  if (!record) throw detail::no_table(key);
+  return std::move(*record);
+}
+
+void HiveCatalog::State::retry_on_conflict(const ObjectPath& path, IfMissing if_missing,
+                                           const std::function<void(const TableRecord&)>& change) {
+  const ObjectPath key = folded(path);
+  const auto lock = lock_for_alter(key);
+  for (int attempt = 1;; ++attempt) {
+    const auto record = metastore.get_table(key);
+    if (!record) {
+      detail::skip_or_throw(if_missing, detail::no_table(key));
+      return;
+    }
+    try {
+      change(*record);
+      return;
+    } catch (const Conflict&) {
+      // An edit that throws Conflict itself means it; only a record that has moved on is worth another try.
+      const auto now = metastore.get_table(key);
+      if (attempt == conflict_attempts || (now && now->parameters == record->parameters)) throw;
+    }
+    pause_before(attempt);
+  }
+}
+
+void HiveCatalog::State::swap_table(const TableRecord& before, TableRecord after, Cascade cascade) {
+  AlterTableOptions how{.cascade = cascade};
+  if (const std::string* time = detail::find_value(before.parameters, ddl_time_key)) how.expected_ddl_time = *time;
+  detail::raise_ddl_time(after.parameters);
+  try {
+    metastore.alter_table(path_of(before), after, how);
+  } catch (MetastoreError& error) {
+    watch.explain(error, after);
+    throw;
+  }
+  files.written();
+  watch.table_written(after, &before);
+}
+
+bool HiveCatalog::State::drop(const TableRecord& table, IfMissing if_missing, Files wanted) {
+  const ObjectPath path = path_of(table);
+  detail::FileGuard::Verdict verdict;
+  if (files.may_delete(table, wanted))
+    verdict = files.judge(table, {table.storage.location}, "table " + to_string(path));
+  return unless_ignored<TableNotFound>(if_missing, [&] {
+    metastore.drop_table(path, verdict.files);
+    files.dropped(table);
+    warn(verdict.note);
+  });
+}
+
+std::vector<std::string> HiveCatalog::list_tables(const std::string& database) const {
+  const std::string key = to_lower(database);
+  return state_->listing(key, metastore_->list_tables(key));
+}
+
+std::vector<std::string> HiveCatalog::list_views(const std::string& database) const {
+  const std::string key = to_lower(database);
+  return state_->listing(key, metastore_->list_views(key));
+}
+
+bool HiveCatalog::table_exists(const ObjectPath& path) const { return metastore_->get_table(folded(path)).has_value(); }
+
+Table HiveCatalog::get_table(const ObjectPath& path) const {
+  const TableRecord record = state_->table(path);
+  return decode_table(record, constraints_of(*metastore_, record), options_.warn);
+}
+
+void HiveCatalog::get_tables(const std::string& database, std::span<const std::string> names,
+                             const std::function<void(const std::string&, Table&&)>& on_table,
+                             const std::function<void(const std::string&, const Error&)>& on_unreadable,
+                             const Progress& progress) const {
+  const std::string key = to_lower(database);
+  if (names.empty() && !database_exists(key)) throw detail::no_database(key);
+  const auto deliver = [&](std::span<const std::string> batch, std::map<std::string, Decoded>& tables) {
+    std::map<std::string, std::size_t> uses;
+    for (const std::string& name : batch) ++uses[to_lower(name)];
+    for (const std::string& name : batch) {
+      const auto found = tables.find(to_lower(name));
+      if (found == tables.end()) continue;
+      if (Table* table = std::get_if<Table>(&found->second)) {
+        on_table(name, --uses[found->first] == 0 ? std::move(*table) : Table(*table));
+      } else if (on_unreadable) {
+        on_unreadable(name, std::get<UnreadableTable>(found->second));
+      } else {
+        throw UnreadableTable(std::get<UnreadableTable>(found->second));
+      }
+    }
+  };
+  const MetastoreTraits& traits = metastore_->traits();
+  detail::Batches(names, traits.table_batch, traits.connections)
+      .stream(progress, [&](auto batch) { return read_batch(*metastore_, key, batch, options_.warn); }, deliver);
+}
+
+bool HiveCatalog::create_table(const ObjectPath& path, Table table, IfExists if_exists) {
+  StoredTable stored = encode_table(path, std::move(table), options_);
+  state_->check_new_name(ObjectKind::table, stored.record.name);
+  fit_constraints(*metastore_, stored, std::nullopt);
+  if (!metastore_->traits().persistent) {
+    return unless_ignored<TableAlreadyExists>(
+        if_exists, [&] { metastore_->create_table(std::move(stored.record), stored.constraints); });
+  }
+  return unless_ignored<TableAlreadyExists>(if_exists, [&] {
+    try {
+      metastore_->create_table(stored.record, stored.constraints);
+    } catch (MetastoreError& error) {
+      state_->watch.explain(error, stored.record);
+      throw;
+    }
+    if (is_external(stored.record)) state_->files.written();
+    state_->watch.table_written(stored.record, nullptr);
+  });
+}
+
+void HiveCatalog::alter_table(const ObjectPath& path, const Edit<Table>& edit, IfMissing if_missing) {
+  alter_table(path, edit, if_missing, Cascade::no);
+}
+
+void HiveCatalog::alter_table(const ObjectPath& path, const Edit<Table>& edit, IfMissing if_missing, Cascade cascade) {
+  state_->retry_on_conflict(path, if_missing, [&](const TableRecord& record) {
+    const ConstraintRecords constraints = constraints_of(*metastore_, record);
+    const Table before = decode_table(record, constraints);
+    Table after = before;
+    edit(after);
+    if (after == before) return;
+    StoredTable stored = patch_table({record, constraints}, before, std::move(after), options_);
+    check_partition_keys_kept(record, stored.record);
+    if (stored.constraints != constraints) fit_constraints(*metastore_, stored, constraints.primary_key);
+
+    const bool new_columns = stored.record.columns != record.columns;
+    state_->swap_table(record, std::move(stored.record), cascade);
+    if (!has_any(constraints) && !has_any(stored.constraints)) return;
+    const ObjectPath key = path_of(record);
+    try {
+      // A server ties constraints to the list of columns, and forgets them when that is replaced.
+      change_constraints(*metastore_, key, new_columns ? metastore_->get_constraints(key) : constraints,
+                         stored.constraints);
+    } catch (Error& error) {
+      restore_constraints(*metastore_, key, constraints, error);
+      throw;
+    }
+  });
+}
+
+void HiveCatalog::rename_table(const ObjectPath& path, const std::string& new_name, IfMissing if_missing) {
+  const std::string name = to_lower(new_name);
+  state_->check_new_name(ObjectKind::table, name);
+  state_->retry_on_conflict(path, if_missing, [&](const TableRecord& record) {
+    if (record.name == name) throw detail::table_taken(path_of(record));
+    TableRecord renamed = record;
+    renamed.name = name;
+    state_->swap_table(record, std::move(renamed));
+  });
+}
+
+bool HiveCatalog::drop_table(const ObjectPath& path, IfMissing if_missing, Files files) {
+  const auto record = metastore_->get_table(folded(path));
+  if (!record) return detail::skip_or_throw(if_missing, detail::no_table(folded(path)));
+  return state_->drop(*record, if_missing, files);
+}
+
+}  // namespace hivelink
