@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "hivelink/detail/text.hpp"
+#include "hivelink/detail/catalog_errors.hpp"
 #include "read_back.hpp"
 #include "remote_metastore.hpp"
 #include "wire_records.hpp"
@@ -27,7 +27,7 @@ std::optional<DatabaseRecord> RemoteMetastore::get_database(const std::string& n
 
 DatabaseRecord RemoteMetastore::require_database(const std::string& name) {
   std::optional<DatabaseRecord> database = get_database(name);
-  if (!database) throw DatabaseNotFound(named(name) + " does not exist");
+  if (!database) throw detail::no_database(name);
   return std::move(*database);
 }
 
@@ -42,9 +42,8 @@ std::vector<std::string> RemoteMetastore::names_in(const std::string& database,
 }
 
 void RemoteMetastore::create_database(const DatabaseRecord& database) {
-  const auto taken = [&] { return DatabaseAlreadyExists(named(database.name) + " already exists"); };
   // A database has no time stamp by which to tell ours from an older one after a lost reply.
-  if (get_database(database.name)) throw taken();
+  if (get_database(database.name)) throw detail::database_taken(database.name);
   DatabaseRecord sent = database;
   sent.other_fields = nullptr;
   if (sent.owner.empty()) sent.owner = caller_.user();
@@ -56,7 +55,7 @@ void RemoteMetastore::create_database(const DatabaseRecord& database) {
                    .read_back = [&] { return judge_first_create(sent, get_database(sent.name)); },
                    .quotable = {&sent.parameters}});
   } catch (const Refusal& refusal) {
-    if (refusal.reason() == Reason::exists || get_database(sent.name)) throw taken();
+    if (refusal.reason() == Reason::exists || get_database(sent.name)) throw detail::database_taken(database.name);
     throw;
   }
 }
@@ -97,7 +96,7 @@ void RemoteMetastore::drop_database(const std::string& name, Files files) {
                    .read_back = [&] { return judge_drop(before, get_database(name)); }});
   } catch (const Refusal& refusal) {
     require_database(name);
-    if (refusal.reason() == Reason::invalid_operation) throw DatabaseNotEmpty(named(name) + " is not empty");
+    if (refusal.reason() == Reason::invalid_operation) throw detail::database_not_empty(name);
     throw;
   }
 }

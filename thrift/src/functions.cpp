@@ -1,3 +1,4 @@
+#include "hivelink/detail/catalog_errors.hpp"
 #include "read_back.hpp"
 #include "remote_metastore.hpp"
 #include "wire_records.hpp"
@@ -20,14 +21,13 @@ std::optional<FunctionRecord> RemoteMetastore::get_function(const ObjectPath& pa
 
 FunctionRecord RemoteMetastore::require_function(const ObjectPath& path) {
   std::optional<FunctionRecord> function = get_function(path);
-  if (!function) throw FunctionNotFound(named(path) + " does not exist");
+  if (!function) throw detail::no_function(path);
   return std::move(*function);
 }
 
 void RemoteMetastore::create_function(const FunctionRecord& function) {
   const ObjectPath path{function.database, function.name};
-  const auto taken = [&] { return FunctionAlreadyExists(named(path) + " already exists"); };
-  if (get_function(path)) throw taken();
+  if (get_function(path)) throw detail::function_taken(path);
   FunctionRecord sent = function;
   sent.other_fields = nullptr;
   if (sent.owner.empty()) sent.owner = caller_.user();
@@ -38,7 +38,7 @@ void RemoteMetastore::create_function(const FunctionRecord& function) {
                    .send = [&](Client& client) { client.create_function(wire); },
                    .read_back = [&] { return judge_first_create(sent, get_function(path)); }});
   } catch (const Refusal& refusal) {
-    if (refusal.reason() == Reason::exists || get_function(path)) throw taken();
+    if (refusal.reason() == Reason::exists || get_function(path)) throw detail::function_taken(path);
     require_database(path.database);
     throw;
   }

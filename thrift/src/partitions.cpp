@@ -4,7 +4,7 @@
 #include <limits>
 #include <map>
 
-#include "hivelink/detail/text.hpp"
+#include "hivelink/detail/catalog_errors.hpp"
 #include "read_back.hpp"
 #include "remote_metastore.hpp"
 #include "wire_records.hpp"
@@ -40,10 +40,6 @@ Values values_in(std::string_view name) {
     }
   }
   return values;
-}
-
-std::string named(const ObjectPath& table, std::string_view partition) {
-  return fmt::format("partition {} of table {}", partition, to_string(table));
 }
 
 std::string counted(const ObjectPath& table, std::size_t partitions) {
@@ -146,7 +142,7 @@ class RemoteMetastore::PartitionAdder {
         const Stored stored = read(batch);
         const auto exists = [&](const PartitionRecord& partition) { return stored.contains(partition.values); };
         if (!stored.empty() && !ignore_existing_) {
-          throw PartitionAlreadyExists(named(path_, name_of(table_, stored.begin()->first)) + " already exists");
+          throw detail::partition_taken(path_, name_of(table_, stored.begin()->first));
         }
         if (std::erase_if(batch, exists) > 0) continue;
         store_.require_table(path_);
@@ -231,10 +227,10 @@ std::size_t RemoteMetastore::add_partitions(const TableRecord& table, std::span<
 
 void RemoteMetastore::alter_partition(const TableRecord& table, std::span<const std::string> values,
                                       const PartitionRecord& partition) {
-  const std::string subject = named(path_of(table), name_of(table, values));
+  const std::string name = name_of(table, values);
   const auto require_partition = [&] {
     std::optional<PartitionRecord> stored = get_partition(table, values);
-    if (!stored) throw PartitionNotFound(subject + " does not exist");
+    if (!stored) throw detail::no_partition(path_of(table), name);
     return std::move(*stored);
   };
   const PartitionRecord before = require_partition();
@@ -252,14 +248,15 @@ void RemoteMetastore::alter_partition(const TableRecord& table, std::span<const 
                    : judge_alter(before, partition, stored);
   };
   try {
-    caller_.write({.what = (renames ? "renaming " : "altering ") + subject,
+    caller_.write({.what = fmt::format("{} partition {} of table {}", renames ? "renaming" : "altering", name,
+                                       to_string(path_of(table))),
                    .send = send,
                    .read_back = read_back,
                    .quotable = {&partition.parameters, &partition.storage.serde_parameters, &before.parameters}});
   } catch (const Refusal&) {
     require_partition();
     if (renames && get_partition(table, partition.values)) {
-      throw PartitionAlreadyExists(named(path_of(table), name_of(table, partition.values)) + " already exists");
+      throw detail::partition_taken(path_of(table), name_of(table, partition.values));
     }
     throw;
   }
@@ -292,7 +289,7 @@ std::size_t RemoteMetastore::drop_partition_batch(const ObjectPath& table, std::
       if (before.contains(values_in(name))) {
         request.parts.names.push_back(name);
       } else if (if_missing == IfMissing::fail) {
-        throw PartitionNotFound(named(table, name) + " does not exist");
+        throw detail::no_partition(table, name);
       }
     }
     if (request.parts.names.empty()) return 0;

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "hivelink/detail/text.hpp"
+#include "hivelink/detail/catalog_errors.hpp"
 #include "remote_metastore.hpp"
 #include "wire_records.hpp"
 
@@ -211,8 +211,7 @@ void RemoteMetastore::set_column_statistics(const TableRecord& table, const std:
   } catch (const Refusal&) {
     require_table(path_of(table));
     if (!partition_name.empty() && get_partitions(path_of(table), {&partition_name, 1}).empty()) {
-      throw PartitionNotFound(
-          fmt::format("partition {} of table {} does not exist", partition_name, to_string(path_of(table))));
+      throw detail::no_partition(path_of(table), partition_name);
     }
     throw;
   }

@@ -1,3 +1,4 @@
+#include "hivelink/detail/catalog_errors.hpp"
 #include "hivelink/metastore_rules.hpp"
 #include "read_back.hpp"
 #include "remote_metastore.hpp"
@@ -9,8 +10,6 @@ namespace {
 constexpr auto view_type = "VIRTUAL_VIEW";
 
 std::string named(const ObjectPath& table) { return "table " + to_string(table); }
-
-TableAlreadyExists taken(const ObjectPath& table) { return TableAlreadyExists(named(table) + " already exists"); }
 
 Conflict conflict(const ObjectPath& table) {
   return Conflict(named(table) + " was changed by someone else since it was read",
@@ -88,7 +87,7 @@ std::optional<TableRecord> RemoteMetastore::get_table(const ObjectPath& path) {
 
 TableRecord RemoteMetastore::require_table(const ObjectPath& path) {
   std::optional<TableRecord> table = get_table(path);
-  if (!table) throw TableNotFound(named(path) + " does not exist");
+  if (!table) throw detail::no_table(path);
   return std::move(*table);
 }
 
@@ -136,9 +135,9 @@ void RemoteMetastore::create_table(TableRecord table, const ConstraintRecords& c
                    .read_back = read_back,
                    .quotable = {&table.parameters, &table.storage.serde_parameters}});
   } catch (const Refusal& refusal) {
-    if (refusal.reason() == Reason::exists) throw taken(path);
+    if (refusal.reason() == Reason::exists) throw detail::table_taken(path);
     require_database(path.database);
-    if (refusal.reason() == Reason::race && get_table(path)) throw taken(path);
+    if (refusal.reason() == Reason::race && get_table(path)) throw detail::table_taken(path);
     throw;
   }
 }
@@ -168,7 +167,7 @@ void RemoteMetastore::alter_table(const ObjectPath& path, const TableRecord& tab
                    .quotable = {&table.parameters, &table.storage.serde_parameters, &before.parameters}});
   } catch (const Refusal& refusal) {
     require_table(path);
-    if (target != path && get_table(target)) throw taken(target);
+    if (target != path && get_table(target)) throw detail::table_taken(target);
     if (target.database != path.database) require_database(target.database);
     if (refusal.reason() == Reason::modified || refusal.reason() == Reason::race) throw conflict(path);
     throw;
