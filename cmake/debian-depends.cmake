@@ -1,7 +1,7 @@
 # Run by CPack. dpkg-shlibdeps finds what the command links; this adds what it cannot see.
 
-# Loaded at run time: by the jdbc catalog, and by Cyrus SASL for Kerberos and delegation tokens.
-set(depends libpq5 libmariadb3 libsasl2-modules libsasl2-modules-gssapi-mit)
+# Loaded at run time: by the jdbc catalog, and for Kerberos and delegation tokens.
+set(depends libpq5 libmariadb3 libgssapi-krb5-2 libsasl2-2 libsasl2-modules libsasl2-modules-gssapi-mit)
 
 # Named by the installed CMake targets.
 list(REMOVE_DUPLICATES CPACK_HIVELINK_LINK_FILES)

@@ -1,14 +1,11 @@
 #include "connection.hpp"
 
-#include <dlfcn.h>
-#include <fmt/format.h>
 #include <poll.h>
 
 #include <algorithm>
 #include <cerrno>
 
 #include "hivelink/call_scope.hpp"
-#include "hivelink/error.hpp"
 
 namespace hivelink::jdbc {
 
@@ -23,19 +20,6 @@ bool wait_for_socket(int socket, short events, std::chrono::steady_clock::time_p
     if (ready > 0 || (ready < 0 && errno != EINTR)) return true;
   }
   return false;
-}
-
-SharedLibrary::SharedLibrary(const char* file, std::string_view package) : handle_(dlopen(file, RTLD_NOW)) {
-  if (handle_ == nullptr) {
-    throw ConfigError(fmt::format("this jdbc catalog needs {}: {}", file, dlerror()),
-                      fmt::format("install it; Debian's package is {}", package));
-  }
-}
-
-void* SharedLibrary::symbol(const char* name) const {
-  void* address = dlsym(handle_, name);
-  if (address == nullptr) throw ConfigError(fmt::format("the database client library is too old: {}", dlerror()));
-  return address;
 }
 
 }  // namespace hivelink::jdbc

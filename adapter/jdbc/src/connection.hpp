@@ -3,7 +3,6 @@
 #include <chrono>
 #include <memory>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "jdbc_url.hpp"
@@ -40,27 +39,5 @@ inline constexpr std::chrono::seconds query_timeout{120};
 
 /// Waits for poll's `events`. False if `deadline` passed, or this thread's CallScope says that work must end.
 [[nodiscard]] bool wait_for_socket(int socket, short events, std::chrono::steady_clock::time_point deadline) noexcept;
-
-/// A client library, loaded on first use and never unloaded: linking libpq would cost every run of every program
-/// some twenty shared libraries.
-class SharedLibrary {
- public:
-  /// @throws ConfigError, which names the Debian `package`.
-  SharedLibrary(const char* file, std::string_view package);
-
-  template <typename Function>
-  [[nodiscard]] Function* function(const char* name) const {
-    return reinterpret_cast<Function*>(symbol(name));
-  }
-
- private:
-  [[nodiscard]] void* symbol(const char* name) const;
-
-  void* handle_;
-};
-
-/// Declares a member that points to the function `name` of the SharedLibrary member `library`.
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it expands to a declaration.
-#define HIVELINK_IMPORT(name) decltype(::name)* name = library.function<decltype(::name)>(#name)
 
 }  // namespace hivelink::jdbc

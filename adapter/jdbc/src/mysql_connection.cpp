@@ -9,6 +9,7 @@
 
 #include "connection.hpp"
 #include "hivelink/call_scope.hpp"
+#include "hivelink/detail/shared_library.hpp"
 #include "hivelink/detail/text.hpp"
 #include "hivelink/error.hpp"
 
@@ -16,7 +17,7 @@ namespace hivelink::jdbc {
 namespace {
 
 struct Connector {
-  SharedLibrary library{"libmariadb.so.3", "libmariadb3"};
+  detail::SharedLibrary library{"libmariadb.so.3", "libmariadb3"};
   HIVELINK_IMPORT(mysql_server_init);
   HIVELINK_IMPORT(mysql_init);
   HIVELINK_IMPORT(mysql_optionsv);

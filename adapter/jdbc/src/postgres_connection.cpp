@@ -7,6 +7,7 @@
 
 #include "connection.hpp"
 #include "hivelink/call_scope.hpp"
+#include "hivelink/detail/shared_library.hpp"
 #include "hivelink/detail/text.hpp"
 #include "hivelink/error.hpp"
 
@@ -16,7 +17,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 struct Libpq {
-  SharedLibrary library{"libpq.so.5", "libpq5"};
+  detail::SharedLibrary library{"libpq.so.5", "libpq5"};
   HIVELINK_IMPORT(PQconnectStartParams);
   HIVELINK_IMPORT(PQconnectPoll);
   HIVELINK_IMPORT(PQsetErrorVerbosity);

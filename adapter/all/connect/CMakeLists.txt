@@ -1,0 +1,1 @@
+hivelink_library(connect SOURCES src/connect.cpp PUBLIC hivelink::hive hivelink::conf hivelink::thrift)

@@ -1,0 +1,131 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "hivelink/detail/text.hpp"
+#include "hivelink/partitions.hpp"
+#include "partitioned_table.hpp"
+
+namespace hivelink {
+namespace {
+
+using partitions::PartitionedTable;
+
+/// By name, so that a partition given twice counts once.
+using NamedSpecs = std::map<std::string, PartitionSpec>;
+
+/// Refuses what is a valid name, but far more often a slip that would name another partition than was meant.
+void refuse_slips(const PartitionedTable& table, std::string_view name, const PartitionSpec& spec) {
+  for (const std::string_view part : detail::split(name, '/')) {
+    const std::string_view value = part.substr(part.find('=') + 1);
+    if (value.empty()) {
+      throw InvalidArgument("a value in this partition name is empty",
+                            fmt::format("the NULL partition is written {}", default_partition_name));
+    }
+    if (value.size() >= 2 && (value.front() == '\'' || value.front() == '"') && value.back() == value.front()) {
+      throw InvalidArgument("a value in a partition name takes no quotes",
+                            "write key=value/key=value; a quote that belongs to the value is %27 or %22");
+    }
+    // Hive does not escape spaces, so a listed name may hold these.
+    if (detail::trim(value) != value && !table.catalog.partition_exists(table.path, spec)) {
+      throw InvalidArgument("a value in this partition name starts or ends with white space",
+                            "remove it; a space that belongs there is %20");
+    }
+  }
+}
+
+/// `check` returns a spec with the table's spelling of the keys, or throws.
+NamedSpecs read_names(const PartitionedTable& table, const Source& source,
+                      const std::function<PartitionSpec(const PartitionSpec&)>& check) {
+  NamedSpecs specs;
+  for (std::string_view line : detail::split(source.text(), '\n')) {
+    line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
+    if (line.empty() || line.starts_with('#')) continue;
+    if (line.ends_with('/')) line.remove_suffix(1);
+    try {
+      const PartitionSpec written = parse_partition_name(line);
+      refuse_slips(table, line, table.scheme.complete(written));
+      PartitionSpec spec = check(written);
+      std::string name = table.scheme.name_of(spec);
+      specs.emplace(std::move(name), std::move(spec));
+    } catch (Error& error) {
+      error.diagnostic().location =
+          source.locate({static_cast<std::size_t>(line.data() - source.text().data()), line.size()});
+      throw;
+    }
+  }
+  return specs;
+}
+
+enum class Changes { absent, present };
+
+/// What would happen if the partitions that are `absent`, or `present`, were changed.
+PartitionChanges predict(const PartitionedTable& table, const NamedSpecs& specs, Changes which) {
+  const auto existing = table.existing_names();
+  PartitionChanges changes;
+  for (const auto& entry : specs) {
+    if (existing.contains(entry.first) == (which == Changes::present)) changes.names.push_back(entry.first);
+  }
+  changes.changed = changes.names.size();
+  changes.unchanged = specs.size() - changes.changed;
+  return changes;
+}
+
+bool drop_deletes_files(const Table& table) {
+  const auto purge = table.options.find("external.table.purge");
+  return is_hive_compatible(table) &&
+         (!table.external || (purge != table.options.end() && detail::iequals(purge->second, "true")));
+}
+
+}  // namespace
+
+void for_each_named_partition(const Catalog& catalog, const ObjectPath& table, const PartitionSelection& selection,
+                              Locations locations,
+                              const std::function<void(const std::string& name, const Partition&)>& on_partition,
+                              const Progress& progress) {
+  const std::vector<std::string> keys = catalog.get_table(table).partition_keys;
+  const auto emit = [&](const Partition& partition) { on_partition(partition_name(keys, partition.spec), partition); };
+  if (locations == Locations::yes) {
+    catalog.get_partitions(table, selection, emit, progress);
+  } else {
+    catalog.for_each_partition_spec(table, selection, [&](PartitionSpec&& spec) { emit({.spec = std::move(spec)}); });
+  }
+}
+
+PartitionChanges add_named_partitions(Catalog& catalog, const ObjectPath& table, const Source& names,
+                                      const PartitionWorkOptions& options) {
+  const PartitionedTable target(catalog, table);
+  NamedSpecs specs = read_names(target, names, [&](const PartitionSpec& spec) { return target.storable(spec); });
+  if (options.dry_run == DryRun::yes) return predict(target, specs, Changes::absent);
+
+  std::vector<Partition> wanted;
+  wanted.reserve(specs.size());
+  while (!specs.empty()) wanted.push_back({.spec = std::move(specs.extract(specs.begin()).mapped())});
+  const std::size_t added = catalog.add_partitions(table, wanted, IfExists::ignore, options.progress);
+  return {.changed = added, .unchanged = wanted.size() - added};
+}
+
+PartitionChanges drop_named_partitions(Catalog& catalog, const ObjectPath& table, const Source& names, Files files,
+                                       const PartitionWorkOptions& options) {
+  const PartitionedTable target(catalog, table);
+  // Another tool may have stored a value that does not fit its key's type, and that too can be dropped.
+  NamedSpecs specs = read_names(target, names, [&](const PartitionSpec& spec) { return target.scheme.complete(spec); });
+  if (options.dry_run == DryRun::yes) {
+    PartitionChanges changes = predict(target, specs, Changes::present);
+    if (changes.changed > 0 && files == Files::remove_if_managed && drop_deletes_files(target.definition) &&
+        options.warn) {
+      options.warn({.message = fmt::format("table {} owns its files, so the files of these partitions would be deleted",
+                                           to_string(table))});
+    }
+    return changes;
+  }
+
+  std::vector<PartitionSpec> unwanted;
+  unwanted.reserve(specs.size());
+  while (!specs.empty()) unwanted.push_back(std::move(specs.extract(specs.begin()).mapped()));
+  const std::size_t dropped = catalog.drop_partitions(table, unwanted, IfMissing::ignore, files, options.progress);
+  return {.changed = dropped, .unchanged = unwanted.size() - dropped};
+}
+
+}  // namespace hivelink
