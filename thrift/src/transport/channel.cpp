@@ -1,5 +1,7 @@
 #include "transport/channel.hpp"
 
+#include <fmt/core.h>
+
 namespace hivelink::thrift {
 
 CallLimits share_of(const CallLimits& limits, std::size_t turns) {
@@ -11,6 +13,21 @@ CallLimits within(const CallLimits& limits, std::chrono::milliseconds timeout) {
   const auto now = Clock::now();
   const auto left = std::chrono::duration_cast<std::chrono::milliseconds>(limits.deadline - now);
   return timeout.count() <= 0 || left < timeout ? limits : CallLimits{limits.stop, now + timeout};
+}
+
+void throw_interrupted(const CallLimits& limits, std::string_view activity) {
+  if (limits.stop.stop_requested()) throw Cancelled("cancelled");
+  throw ChannelError(Fault::timeout, fmt::format("timed out {}", activity));
+}
+
+ChannelError reply_too_large(std::size_t max_bytes) {
+  return {Fault::too_large, fmt::format("the reply is larger than {} bytes", max_bytes)};
+}
+
+std::size_t take_into(std::span<char> buffer, std::string_view& unread) {
+  const std::size_t count = unread.copy(buffer.data(), buffer.size());
+  unread.remove_prefix(count);
+  return count;
 }
 
 void receive_exactly(Channel& channel, std::span<char> buffer, const CallLimits& limits) {

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
@@ -54,7 +55,19 @@ class Channel {
 /// `limits`, ending after `timeout` at the latest. Zero adds no limit.
 [[nodiscard]] CallLimits within(const CallLimits& limits, std::chrono::milliseconds timeout);
 
+/// Throws Cancelled or a timeout, whichever ended `limits`. `activity` completes "timed out ...".
+[[noreturn]] void throw_interrupted(const CallLimits& limits, std::string_view activity);
+[[nodiscard]] ChannelError reply_too_large(std::size_t max_bytes);
+
 void receive_exactly(Channel& channel, std::span<char> buffer, const CallLimits& limits);
+/// Moves as much of `unread` as fits into `buffer`, and returns how much that was.
+std::size_t take_into(std::span<char> buffer, std::string_view& unread);
+
+[[nodiscard]] std::string big_endian(std::int32_t number);
+/// `content` after its length.
+[[nodiscard]] std::string frame_of(std::string_view content);
+/// The content of the next frame.
+[[nodiscard]] std::string receive_frame(Channel& channel, std::size_t max_bytes, const CallLimits& limits);
 
 /// Recognises the first bytes of an answer in HTTP, TLS or SASL's negotiation, where Thrift was expected.
 /// @throws ChannelError, AuthenticationError naming the cause; returns if the bytes are none of these.

@@ -5,11 +5,9 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/write.hpp>
-#include <condition_variable>
-#include <mutex>
-#include <optional>
-#include <thread>
 #include <vector>
+
+#include "transport/blocking.hpp"
 
 namespace hivelink::thrift {
 namespace {
@@ -18,42 +16,21 @@ namespace asio = boost::asio;
 using asio::ip::tcp;
 using boost::system::error_code;
 
-[[noreturn]] void throw_interrupted(const CallLimits& limits, std::string_view activity) {
-  if (limits.stop.stop_requested()) throw Cancelled("cancelled");
-  throw ChannelError(Fault::timeout, fmt::format("timed out {}", activity));
-}
-
-/// A look-up cannot be interrupted, so it runs on a thread that may outlive our interest in it.
 std::vector<tcp::endpoint> resolve(const Endpoint& endpoint, const CallLimits& limits) {
   error_code not_numeric;
   const auto address = asio::ip::make_address(endpoint.host, not_numeric);
   if (!not_numeric) return {{address, endpoint.port}};
 
-  struct Lookup {
-    std::mutex mutex;
-    std::condition_variable_any finished;
-    std::optional<std::vector<tcp::endpoint>> addresses;
-    error_code error;
-  };
-  const auto lookup = std::make_shared<Lookup>();
-  std::thread([lookup, host = endpoint.host, port = std::to_string(endpoint.port)] {
+  const auto look_up = [host = endpoint.host, port = std::to_string(endpoint.port)] {
     asio::io_context context(1);
     error_code error;
     const auto found = tcp::resolver(context).resolve(host, port, tcp::resolver::numeric_service, error);
-    const std::lock_guard lock(lookup->mutex);
-    lookup->addresses.emplace(found.begin(), found.end());
-    lookup->error = error;
-    lookup->finished.notify_one();
-  }).detach();
-
-  std::unique_lock lock(lookup->mutex);
-  if (!lookup->finished.wait_until(lock, limits.stop, limits.deadline, [&] { return lookup->addresses.has_value(); })) {
-    throw_interrupted(limits, "resolving the host name");
-  }
-  if (lookup->addresses->empty()) {
-    throw ChannelError(Fault::unreachable, fmt::format("cannot resolve the host name: {}", lookup->error.message()));
-  }
-  return *lookup->addresses;
+    if (found.empty()) {
+      throw ChannelError(Fault::unreachable, fmt::format("cannot resolve the host name: {}", error.message()));
+    }
+    return std::vector<tcp::endpoint>(found.begin(), found.end());
+  };
+  return run_blocking(look_up, limits, "resolving the host name");
 }
 
 /// The result of one read or write.
