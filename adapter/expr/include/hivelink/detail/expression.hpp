@@ -34,6 +34,8 @@ class NameResolver {
   virtual ~NameResolver() = default;
   /// A user's function: its three-part name, spelt as the user did, or one part for a temporary system function.
   [[nodiscard]] virtual std::optional<std::vector<std::string>> find_function(std::span<const std::string> name) = 0;
+  /// True if a temporary system function has this name, and so is called in place of the built-in one.
+  [[nodiscard]] virtual bool hides_builtin(const std::string& /*name*/) { return false; }
   [[nodiscard]] virtual std::optional<FoundTable> find_table(std::span<const std::string> name) = 0;
 };
 

@@ -1,0 +1,20 @@
+hivelink_library(
+  expr
+  SOURCES src/call.cpp
+          src/cast_type.cpp
+          src/collection_types.cpp
+          src/expression.cpp
+          src/from_clause.cpp
+          src/functions.cpp
+          src/grouping.cpp
+          src/literals.cpp
+          src/parser.cpp
+          src/printer.cpp
+          src/query_parser.cpp
+          src/query_resolver.cpp
+          src/resolver.cpp
+          src/scalar_types.cpp
+          src/signatures.cpp
+          src/special_forms.cpp
+          src/type_rules.cpp
+  PUBLIC hivelink::model)

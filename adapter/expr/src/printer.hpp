@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "call.hpp"
+#include "syntax.hpp"
+
+namespace hivelink::detail::expr {
+
+enum class Style : std::uint8_t {
+  /// A computed column or watermark, after Flink has rewritten it.
+  stored,
+  /// The two texts of a view.
+  original,
+  expanded,
+};
+
+/// Appends an expression as Flink writes it, in parentheses if it binds less tightly than what is `around` it.
+/// @throws LimitExceeded if the text would be far longer or deeper than its source.
+void print(std::string& out, const Expression& tree, std::span<const Resolved> resolved, Style style,
+           const Source& source, Binding around = binding::loosest);
+
+/// `a`.`b`.`c`
+void append_path(std::string& out, std::span<const std::string> path);
+[[nodiscard]] std::string quote_path(std::span<const std::string> path);
+
+}  // namespace hivelink::detail::expr
