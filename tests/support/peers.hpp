@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 /// Real servers for tests, through tools/peers/peers. See docs/testing-peers.md.
@@ -42,6 +43,8 @@ const Peer& shared_metastore(const std::string& version);
 class PrivatePeer : public Peer {
  public:
   explicit PrivatePeer(const std::string& kind, std::vector<std::string> options = {});
+  /// Takes over a server that something else has started.
+  explicit PrivatePeer(Peer started) : Peer(std::move(started)) {}
   ~PrivatePeer();
   PrivatePeer(const PrivatePeer&) = delete;
   PrivatePeer& operator=(const PrivatePeer&) = delete;

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+
+#include "hivelink/hive_conf.hpp"
+#include "support/peers.hpp"
+#include "support/scratch.hpp"
+
+namespace hivelink::test {
+
+/// The one password that secured.py uses.
+inline constexpr const char* password = "hunter2-secret";
+
+/// A real metastore in one of the modes of secured.py, and the folder of settings that its clients would be given.
+struct SecuredMetastore {
+  explicit SecuredMetastore(const std::string& mode);
+
+  [[nodiscard]] ClientSettings settings() const { return HiveConf::load(folder.path()).client_settings(); }
+  [[nodiscard]] std::string file(const char* name) const { return folder.path() / name; }
+
+  TempDir folder;
+  PrivatePeer server;
+  /// Keep the developer's own tickets and Hadoop settings out.
+  ScopedVariable cache{"KRB5CCNAME", "FILE:" + file("tickets")};
+  ScopedVariable keytab{"KRB5_CLIENT_KTNAME", std::nullopt};
+  ScopedVariable hadoop_conf{"HADOOP_CONF_DIR", folder.path()};
+};
+
+/// Runs the core of the catalog contract, and checks that new objects belong to `owner`.
+void expect_working_catalog(const ClientSettings& settings, const std::string& owner);
+/// One call on a new connection.
+void list_databases(const ClientSettings& settings);
+
+}  // namespace hivelink::test
