@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <condition_variable>
 #include <exception>
-#include <numeric>
 #include <random>
 #include <thread>
 
@@ -73,8 +72,8 @@ std::string tidy(std::string text, std::string_view database) {
   constexpr std::size_t longest = 200;
   for (std::size_t at = 0; (at = text.find(database, at)) != std::string::npos;)
     text.replace(at, database.size(), "scratch");
-  text.resize(std::min(text.find('\n'), text.size()));
-  text = mask_text(text);
+  std::ranges::replace(text, '\n', ' ');
+  text = mask_text(detail::trim(text));
   if (text.size() > longest) {
     text.resize(longest);
     text.resize(std::min(detail::find_invalid_utf8(text), text.size()));
@@ -104,24 +103,37 @@ ProbeResult run_probe(const Probe& probe, const compat::Scratch& scratch) {
   return result;
 }
 
+/// The probes' indexes, in batches that start in this order and run side by side.
+std::vector<std::vector<std::size_t>> schedule(const std::vector<Probe>& probes) {
+  std::vector<std::vector<std::size_t>> batches(1);
+  for (std::size_t i = 0; i < probes.size(); ++i) {
+    if (probes[i].group == compat::serial_group) {
+      batches.front().push_back(i);
+    } else {
+      batches.insert(probes[i].group == compat::slow_group ? batches.begin() + 1 : batches.end(), std::vector{i});
+    }
+  }
+  return batches;
+}
+
 std::vector<ProbeResult> run_probes(const std::vector<Probe>& probes, HiveCatalog& catalog, const std::string& database,
                                     const std::stop_token& stop, const Progress& progress) {
-  // Text that a server refuses keeps a connection busy for 20 seconds; the other probes fill that time.
-  std::vector<std::size_t> order(probes.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_partition(order, [&](std::size_t i) { return probes[i].group == compat::slow_group; });
-
   std::vector<ProbeResult> results(probes.size());
   std::mutex database_mutex;
   std::mutex progress_mutex;
   std::size_t done = 0;
-  detail::parallel_for(probes.size(), catalog.metastore().traits().connections, [&](std::size_t turn) {
-    if (stop.stop_requested()) return;
-    const std::size_t i = order[turn];
-    results[i] =
-        run_probe(probes[i], {catalog, catalog.metastore(), {database, fmt::format("p{}", i)}, database_mutex});
-    const std::scoped_lock lock(progress_mutex);
-    if (progress) progress(++done, probes.size());
+  const auto batches = schedule(probes);
+  detail::parallel_for(batches.size(), catalog.metastore().traits().connections, [&](std::size_t batch) {
+    for (const std::size_t i : batches[batch]) {
+      if (stop.stop_requested()) return;
+      const compat::Scratch scratch{catalog, catalog.metastore(), {database, fmt::format("p{}", i)}, database_mutex};
+      results[i] = run_probe(probes[i], scratch);
+      if (probes[i].group == compat::serial_group) {
+        for (const auto& path : {scratch.path, scratch.other_path()}) catalog.drop_table(path, IfMissing::ignore);
+      }
+      const std::scoped_lock lock(progress_mutex);
+      if (progress) progress(++done, probes.size());
+    }
   });
   return results;
 }

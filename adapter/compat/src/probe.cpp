@@ -90,7 +90,11 @@ Difference compare_tables(Table written, const Table& read) {
     if (value_of(read.options, key) != value) return fmt::format("option `{}` changed", key);
   }
   if (written.storage) {
-    if (read.storage) written.storage->location = read.storage->location;
+    if (read.storage) {
+      written.storage->location = read.storage->location;
+      written.storage->serde_parameters.insert(read.storage->serde_parameters.begin(),
+                                               read.storage->serde_parameters.end());
+    }
     if (written.storage != read.storage) return "the storage format changed";
   }
   if (is_hive_compatible(written) && written.external != read.external) {

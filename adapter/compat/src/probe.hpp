@@ -47,6 +47,8 @@ struct Probe {
 
 /// A server retries an overlong write for 20 seconds before it refuses, so this group starts first.
 inline constexpr std::string_view slow_group = "long text";
+/// A server on Derby deadlocks when constraints are written side by side, so these take turns.
+inline constexpr std::string_view serial_group = "constraints";
 inline constexpr std::string_view unicode_group = "non-ASCII text";
 
 void add_table_probes(std::vector<Probe>& probes);

@@ -118,7 +118,7 @@ Difference one_key_name_twice(const Scratch& scratch) {
 
 void add_constraints(std::vector<Probe>& probes) {
   const auto add = [&](std::string name, Expectation expectation, const Table& base, const Edit<Table>& edit) {
-    probes.push_back(table_probe("constraints", std::move(name), expectation, base, edit));
+    probes.push_back(table_probe(std::string(serial_group), std::move(name), expectation, base, edit));
   };
   const auto two_column_key = [](Table& t) { t.primary_key = {.columns = {"b", "a"}}; };
   const auto not_null = [](Table& t) { t.columns[0].type = t.columns[0].type.not_null(); };
@@ -128,7 +128,7 @@ void add_constraints(std::vector<Probe>& probes) {
   add("Hive, NOT NULL", varies, hive_table(), not_null);
   add("Hive, primary key on a partition column", varies, partitioned_table(),
       [](Table& t) { t.primary_key = {.columns = {"b", "k"}}; });
-  probes.push_back({"constraints", "Hive, one key name on two tables", varies, one_key_name_twice});
+  probes.push_back({std::string(serial_group), "Hive, one key name on two tables", varies, one_key_name_twice});
 }
 
 Probe type_change(const char* from, const char* to, Expectation expectation) {
