@@ -28,6 +28,8 @@ constexpr auto harmless_endings = std::to_array<std::string_view>(
 bool is_name_character(char c) { return is_ascii_letter(c) || is_digit(c) || c == '_' || c == '-' || c == '.'; }
 
 bool names_secret(std::string_view key) {
+  // Azure's keys end in the account's name, which may be any word.
+  if (key.find("azure.account.key") != npos) return true;
   std::string letters;
   for (const char c : key) {
     if (is_ascii_letter(c) || is_digit(c)) letters += detail::ascii_lower(c);

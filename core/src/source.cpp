@@ -65,8 +65,7 @@ Source Source::read(const std::string& path) {
   return {standard_input ? "<stdin>" : path, std::move(text)};
 }
 
-Location Source::locate(Span span) const {
-  const std::size_t offset = std::min(span.offset, text_.size());
+std::size_t Source::line_of(std::size_t offset) const {
   Position& at = last_located_;
   bool left_line = false;
   while (at.offset > offset) {
@@ -90,7 +89,12 @@ Location Source::locate(Span span) const {
       ++at.column;
     }
   }
+  return at.line;
+}
 
+Location Source::locate(Span span) const {
+  const std::size_t offset = std::min(span.offset, text_.size());
+  const std::size_t line = line_of(offset);
   const auto in_excerpt = [&](std::size_t index, std::size_t distance, char edge) {
     return text_[index] != '\n' && (distance < excerpt_reach || is_continuation(edge));
   };
@@ -99,8 +103,8 @@ Location Source::locate(Span span) const {
   std::size_t end = offset;
   while (end < text_.size() && in_excerpt(end, end - offset, text_[end])) ++end;
   return {.file = name_,
-          .line = at.line,
-          .column = at.column,
+          .line = line,
+          .column = last_located_.column,
           .excerpt = text_.substr(begin, end - begin),
           .excerpt_offset = offset - begin,
           .excerpt_length = std::min(span.length, end - offset)};

@@ -129,7 +129,7 @@ std::string_view TokenCursor::take_raw_rest() {
 }
 
 Span TokenCursor::span_from(const Token& first) const {
-  const Token& last = tokens_[std::max<std::size_t>(position_, 1) - 1];
+  const Token& last = previous();
   return {first.offset, std::max(last.offset + last.text.size(), first.offset) - first.offset};
 }
 
@@ -144,7 +144,7 @@ void TokenCursor::fail_expected(std::string_view what, std::string hint) const {
     fail(found.span(), std::move(cause.message), std::move(cause.hint));
   }
   // The end of the source may be blank lines away from the statement.
-  const Span last = tokens_[std::max<std::size_t>(position_, 1) - 1].span();
+  const Span last = previous().span();
   const Span span = found.text.empty() ? Span{last.offset + last.length, 0} : found.span();
   fail(span, fmt::format("expected {}, found {}", what, describe(found)), std::move(hint));
 }

@@ -13,7 +13,7 @@ class App;
 
 namespace hivelink::cli {
 
-enum class Exit { done = 0, refused = 1, usage = 2, unreachable = 3, drift = 4 };
+enum class Exit { done = 0, refused = 1, usage = 2, unreachable = 3, drift = 4, interrupted = 130 };
 
 /// For arguments that are each valid but do not go together.
 class UsageError : public std::runtime_error {
@@ -22,6 +22,20 @@ class UsageError : public std::runtime_error {
 };
 
 enum class Need { optional, required };
+
+/// What was declared, for the manual page and the shell completions.
+struct Outline {
+  struct Parameter {
+    std::vector<std::string> names;  ///< With their dashes; an argument has one name and no dash.
+    std::string value_name;          ///< Empty for a flag. Choices are separated by `|`.
+    std::string help;
+  };
+
+  std::string name;
+  std::string description;
+  std::vector<Parameter> parameters;
+  std::vector<Outline> subcommands;
+};
 
 /// Declares a command's arguments. It keeps CLI11, which is slow to compile, in one file.
 /// The variables are filled in before the action runs, so they live in an object that the action holds.
@@ -47,6 +61,8 @@ class Command {
 
   /// An Error that leaves `action` is drawn on standard error and becomes the exit status.
   void run(std::function<Exit()> action) const;
+
+  [[nodiscard]] Outline outline() const;
 
  private:
   CLI::App* app_;

@@ -14,5 +14,6 @@ void add_partitions_command(const Command& root);
 void add_config_command(const Command& root);
 void add_doctor_command(const Command& root);
 void add_compat_command(const Command& root);
+void add_reference_commands(const Command& root);
 
 }  // namespace hivelink::cli

@@ -197,11 +197,7 @@ bool operator==(const DataType& a, const DataType& b) {
 
 std::string to_string(const DataType& type, TypeStyle style) { return TypePrinter(style).print(type); }
 
-DataType detail::without_field_comments(const DataType& type) {
-  if (type.fields().empty()) return type;
-  std::vector<Field> fields;
-  fields.reserve(type.fields().size());
-  for (const Field& field : type.fields()) fields.push_back({field.name, without_field_comments(field.type)});
+DataType detail::with_fields(const DataType& type, std::vector<Field> fields) {
   switch (type.kind()) {
     case TypeKind::array: return DataType::array(fields[0].type).with_nullable(type.nullable());
     case TypeKind::multiset: return DataType::multiset(fields[0].type).with_nullable(type.nullable());
@@ -209,6 +205,14 @@ DataType detail::without_field_comments(const DataType& type) {
     case TypeKind::row: return DataType::row(std::move(fields)).with_nullable(type.nullable());
     default: return type;
   }
+}
+
+DataType detail::without_field_comments(const DataType& type) {
+  if (type.fields().empty()) return type;
+  std::vector<Field> fields;
+  fields.reserve(type.fields().size());
+  for (const Field& field : type.fields()) fields.push_back({field.name, without_field_comments(field.type)});
+  return with_fields(type, std::move(fields));
 }
 
 }  // namespace hivelink

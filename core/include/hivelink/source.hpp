@@ -30,6 +30,8 @@ class Source {
   [[nodiscard]] std::string_view text() const { return text_; }
   /// Takes time proportional to the distance from the place located last. Not for use from two threads at once.
   [[nodiscard]] Location locate(Span span) const;
+  /// The same, for the line alone. `offset` must be inside the text.
+  [[nodiscard]] std::size_t line_of(std::size_t offset) const;
 
  private:
   struct Position {

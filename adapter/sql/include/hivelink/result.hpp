@@ -5,6 +5,8 @@
 
 namespace hivelink {
 
+enum class Align { right, left };
+
 /// What a statement gave.
 struct Result {
   enum class Kind {
@@ -18,11 +20,10 @@ struct Result {
   std::string text;
   std::vector<std::string> columns;
   std::vector<std::vector<std::string>> rows;
+  Align align = Align::right;
   /// The catalog that the statement wrote to, if any.
   std::string written_catalog;
 };
-
-enum class Align { right, left };
 
 /// Rows in a frame as Flink draws them, aligned by terminal cells, then their count.
 [[nodiscard]] std::string draw_table(const std::vector<std::string>& columns,

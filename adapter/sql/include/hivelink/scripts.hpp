@@ -14,7 +14,8 @@
 namespace hivelink {
 
 /// What becomes of `${env:NAME}` in an option's value. Filling refuses an unset name, and a masked value.
-enum class Variables { keep, fill };
+/// Recommending keeps the form, and warns of each secret that is written out instead.
+enum class Variables { keep, recommend, fill };
 enum class OnError { stop, go_on };
 
 struct ScriptOptions {

@@ -13,8 +13,10 @@
 
 namespace hivelink {
 
+enum class Tenure { fixed, provisional };
+
 struct SessionOptions {
-  /// What CREATE CATALOG can make. `generic_in_memory` is always there.
+  /// What CREATE CATALOG can make; see builtin_catalog_types().
   CatalogTypes catalog_types;
   Dialect dialect = Dialect::flink;
   /// Whether results show passwords and the like.
@@ -32,8 +34,9 @@ class Session {
   Session(Session&&) noexcept;
   Session& operator=(Session&&) noexcept;
 
+  /// A provisional catalog gives way to a CREATE CATALOG of its name.
   /// @throws CatalogAlreadyExists
-  void register_catalog(const std::string& name, std::shared_ptr<Catalog> catalog);
+  void register_catalog(const std::string& name, std::shared_ptr<Catalog> catalog, Tenure tenure = Tenure::fixed);
   /// As CREATE CATALOG.
   void create_catalog(const std::string& name, const Properties& options);
   /// @throws CatalogNotFound

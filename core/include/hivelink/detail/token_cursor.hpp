@@ -33,6 +33,8 @@ class TokenCursor {
     if (token.kind != TokenKind::end) ++position_;
     return token;
   }
+  /// The last token taken, or the first one.
+  [[nodiscard]] const Token& previous() const { return tokens_[std::max<std::size_t>(position_, 1) - 1]; }
   [[nodiscard]] bool at_end() const { return peek().kind == TokenKind::end; }
 
   /// True at that keyword, in any case, or at that symbol.

@@ -18,6 +18,9 @@ enum class TypeSyntax {
 /// Reads a type in Hive's DDL. Comments on struct fields, which a metastore cannot hold, are told to `warn`.
 [[nodiscard]] HiveType parse_hive_type(TokenCursor& cursor, const WarningHandler& warn);
 
+/// The same kind of nested type, with other fields.
+[[nodiscard]] DataType with_fields(const DataType& type, std::vector<Field> fields);
+
 /// The type without comments on its ROW fields, as Flink's DDL leaves it.
 [[nodiscard]] DataType without_field_comments(const DataType& type);
 

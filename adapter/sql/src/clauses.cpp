@@ -1,0 +1,205 @@
+#include "clauses.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+
+#include "hivelink/secrets.hpp"
+
+namespace hivelink::sql {
+namespace {
+
+using detail::quote_string;
+using detail::Token;
+using detail::TokenKind;
+
+bool is_masked(std::string_view key, std::string value) {
+  const std::size_t mask = value.find(secret_mask);
+  if (mask == std::string::npos) return false;
+  if (value == secret_mask) return true;
+  // It is our mask if a secret in its place would be masked the same way.
+  const std::string shown = value;
+  return mask_value(key, value.replace(mask, secret_mask.size(), "x")) == shown;
+}
+
+bool is_variable_name(std::string_view name) {
+  return !name.empty() && std::ranges::all_of(name, [](char c) {
+    return detail::is_ascii_letter(c) || detail::is_digit(c) || c == '_';
+  });
+}
+
+}  // namespace
+
+void overlay(Properties& properties, const Properties& more) {
+  for (const auto& [key, value] : more) properties.insert_or_assign(key, value);
+}
+
+void Clauses::warn(Span span, std::string message, std::string hint) const {
+  if (warn_) warn_({std::move(message), std::move(hint), source().locate(span)});
+}
+
+Name Clauses::name(std::size_t most_parts, std::string_view what) {
+  const Token& first = peek();
+  Name result;
+  do {
+    // Flink reserves DEFAULT, but it is the name of every metastore's first database and cannot be mistaken.
+    result.parts.push_back(at("DEFAULT") ? std::string(next().text) : identifier(what));
+  } while (accept("."));
+  result.span = span_from(first);
+  if (result.parts.size() > most_parts) {
+    fail(result.span, fmt::format("{} has at most {} {}", what, most_parts, most_parts == 1 ? "part" : "parts"));
+  }
+  if (at("-")) fail(peek().span(), "a name with a hyphen needs backticks around it");
+  return result;
+}
+
+ColumnName Clauses::column_name() {
+  const Span span = peek().span();
+  std::string text = identifier("a column name");
+  return {hive() ? detail::to_lower(text) : std::move(text), span};
+}
+
+std::vector<ColumnName> Clauses::column_names() {
+  std::vector<ColumnName> names;
+  list([&] { names.push_back(column_name()); });
+  return names;
+}
+
+IfExists Clauses::if_not_exists() { return accept_all({"IF", "NOT", "EXISTS"}) ? IfExists::ignore : IfExists::fail; }
+
+IfMissing Clauses::if_exists() { return accept_all({"IF", "EXISTS"}) ? IfMissing::ignore : IfMissing::fail; }
+
+std::string Clauses::comment() { return accept("COMMENT") ? string_literal("a comment") : ""; }
+
+Placement Clauses::placement() {
+  if (accept("FIRST")) return {.first = true};
+  if (accept("AFTER")) return {.after = column_name()};
+  return {};
+}
+
+Cascade Clauses::cascade() {
+  if (accept("CASCADE")) return Cascade::yes;
+  accept("RESTRICT");
+  return Cascade::no;
+}
+
+void Clauses::purge() {
+  if (at("PURGE")) warn(next().span(), "PURGE is ignored: deleted files go to the trash, where there is one");
+}
+
+std::string Clauses::filled(const std::string& value, Span span) const {
+  constexpr std::string_view opening = "${env:";
+  std::string out;
+  std::size_t copied = 0;
+  for (std::size_t at = value.find(opening); at != std::string::npos; at = value.find(opening, at + 1)) {
+    const std::size_t begin = at + opening.size();
+    const std::size_t end = value.find_first_of("}$", begin);
+    if (end == std::string::npos) break;
+    const std::string name = value.substr(begin, end - begin);
+    if (value[end] != '}' || !is_variable_name(name)) continue;
+    const char* content = std::getenv(name.c_str());
+    if (content == nullptr) fail<InvalidArgument>(span, fmt::format("the environment variable {} is not set", name));
+    if (detail::find_invalid_utf8(content) != std::string_view::npos) {
+      fail<InvalidArgument>(span, fmt::format("the environment variable {} is not UTF-8 text", name));
+    }
+    out.append(value, copied, at - copied).append(content);
+    copied = end + 1;
+  }
+  return out.append(value, copied);
+}
+
+std::string Clauses::option_value(std::string_view key) {
+  const Span span = peek().span();
+  std::string value = string_literal("a value");
+  if (variables_ == Variables::recommend && value.find("${") == std::string::npos && is_secret(key, value)) {
+    warn(span, fmt::format("the value of {} is a secret, written out in this file", quote_string(key)),
+         "write ${env:NAME} to take it from the environment");
+  }
+  if (variables_ != Variables::fill) return value;
+  value = filled(value, span);
+  if (is_masked(key, value)) {
+    fail<InvalidArgument>(span, fmt::format("the value of {} is a mask, not the secret", quote_string(key)),
+                          "write the real value, or ${env:NAME} to take it from the environment");
+  }
+  return value;
+}
+
+Properties Clauses::properties() {
+  Properties result;
+  if (accept_all({"(", ")"})) return result;
+  list([&] {
+    const Span span = peek().span();
+    std::string key = string_literal("a key");
+    expect("=");
+    std::string value = option_value(key);
+    const auto [entry, added] = result.insert_or_assign(std::move(key), std::move(value));
+    if (!added) warn(span, fmt::format("{} is given twice; the first value is not kept", quote_string(entry->first)));
+    if (peek().kind == TokenKind::string) fail_expected("`,` or `)`", "a comma is missing before this key");
+  });
+  return result;
+}
+
+std::vector<std::string> Clauses::keys() {
+  std::vector<std::string> result;
+  list([&] { result.push_back(string_literal("a key")); });
+  return result;
+}
+
+std::optional<std::string> Clauses::partition_value() {
+  if (accept("NULL")) return std::nullopt;
+  if (at("TRUE") || at("FALSE")) return detail::to_lower(next().text);
+  if ((at("DATE") || at("TIMESTAMP")) && peek(1).kind == TokenKind::string) next();
+  if (peek().kind == TokenKind::string) return string_literal("a value");
+  const std::string sign = accept("-") ? "-" : "";
+  if (peek().kind != TokenKind::number) fail_expected("a partition value", "text goes in single quotes");
+  const Token& number = next();
+  if (at("-")) fail(number.span(), "a date as a partition value goes in single quotes");
+  return sign + std::string(number.text);
+}
+
+PartitionSpec Clauses::partition_spec() {
+  expect("PARTITION");
+  PartitionSpec spec;
+  list([&] {
+    const ColumnName key = column_name();
+    expect("=");
+    if (!spec.emplace(key.text, partition_value()).second) fail(key.span, "this partition key is given twice");
+  });
+  return spec;
+}
+
+bool Clauses::primary_key(SchemaDecl& schema, const ColumnDecl* column) {
+  const Token& first = peek();
+  const bool at_key = at("PRIMARY") && (!hive() || at("KEY", 1));
+  const bool at_unique = at("UNIQUE") && (!hive() || column != nullptr || at("(", 1));
+  if (!at_key && !at_unique && !at("CONSTRAINT")) return false;
+
+  KeyDecl key;
+  if (accept("CONSTRAINT")) key.name = identifier("a constraint name");
+  if (at("UNIQUE") || at("FOREIGN") || at("CHECK")) {
+    fail<Unsupported>(peek().span(), fmt::format("{} constraints are not supported", detail::to_upper(peek().text)),
+                      "Flink has only PRIMARY KEY and NOT NULL");
+  }
+  expect_all({"PRIMARY", "KEY"});
+  key.columns = column != nullptr ? std::vector<ColumnName>{{column->column.name, column->name_span}} : column_names();
+  key.span = span_from(first);
+  if (schema.key) {
+    fail<InvalidArgument>(key.span, "the table already has a primary key",
+                          "a key of several columns is written PRIMARY KEY (a, b)");
+  }
+  schema.key = std::move(key);
+  return true;
+}
+
+Job Clauses::job(std::string what) {
+  for (; !at_end(); next()) {
+    if (peek().kind == TokenKind::invalid && peek(1).text.empty()) fail_expected("the end of the statement");
+    const bool defines = (at("CREATE") || at("DROP") || at("ALTER")) &&
+                         (at("TABLE", 1) || at("VIEW", 1) || at("DATABASE", 1) || at("TEMPORARY", 1) ||
+                          at("EXTERNAL", 1) || at("FUNCTION", 1) || at("CATALOG", 1));
+    if (defines && what != "EXPLAIN") expect_end();
+  }
+  return {std::move(what)};
+}
+
+}  // namespace hivelink::sql

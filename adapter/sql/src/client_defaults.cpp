@@ -1,0 +1,86 @@
+#include "hivelink/client_defaults.hpp"
+
+#include <fmt/core.h>
+#include <yaml-cpp/yaml.h>
+
+#include "hivelink/detail/text.hpp"
+
+namespace hivelink {
+namespace {
+
+class DefaultsReader {
+ public:
+  DefaultsReader(const Source& yaml, Session& session) : yaml_(yaml), session_(session) {}
+
+  void apply() {
+    const YAML::Node root = load();
+    if (root.IsNull()) return;
+    require(root.IsMap(), root, "a map of keys, such as `catalogs` and `execution`");
+    if (const YAML::Node catalogs = root["catalogs"]; catalogs && !catalogs.IsNull()) {
+      require(catalogs.IsSequence(), catalogs, "a list of catalogs, each starting `- name:`");
+      for (const YAML::Node& catalog : catalogs) create_catalog(catalog);
+    }
+    use(root, "current-catalog", &Session::use_catalog);
+    use(root, "current-database", &Session::use_database);
+  }
+
+ private:
+  [[nodiscard]] Location place(const YAML::Mark& mark) const {
+    return mark.is_null() ? Location{.file = yaml_.name()} : yaml_.locate({static_cast<std::size_t>(mark.pos), 0});
+  }
+
+  void require(bool holds, const YAML::Node& node, std::string_view expected) const {
+    if (!holds) throw ConfigError(fmt::format("expected {}", expected), {}, place(node.Mark()));
+  }
+
+  [[nodiscard]] YAML::Node load() const {
+    try {
+      return YAML::Load(std::string(yaml_.text()));
+    } catch (const YAML::Exception& error) {
+      throw ConfigError("this is not valid YAML: " + error.msg, "indent with spaces, not tabs", place(error.mark));
+    }
+  }
+
+  template <typename Step>
+  void at(const YAML::Node& node, Step step) const {
+    try {
+      step();
+    } catch (Error& error) {
+      if (!error.diagnostic().location) error.diagnostic().location = place(node.Mark());
+      throw;
+    }
+  }
+
+  void create_catalog(const YAML::Node& catalog) {
+    require(catalog.IsMap(), catalog, "a catalog's `name`, `type` and options");
+    Properties options;
+    for (const auto& entry : catalog) {
+      require(entry.first.IsScalar() && (entry.second.IsScalar() || entry.second.IsNull()), entry.first,
+              "`key: value`");
+      if (entry.second.IsNull()) continue;
+      const bool added = options.emplace(entry.first.Scalar(), entry.second.Scalar()).second;
+      require(added, entry.first, "each key of a catalog only once");
+    }
+    options.erase("property-version");
+    const auto name = options.extract("name");
+    require(!name.empty(), catalog, "a `name` for this catalog");
+    at(catalog, [&] { session_.create_catalog(name.mapped(), options); });
+  }
+
+  void use(const YAML::Node& root, const std::string& key, void (Session::*move_to)(const std::string&)) {
+    const YAML::Node execution = root["execution"];
+    const YAML::Node value = execution && execution.IsMap() && execution[key] ? execution[key] : root[key];
+    if (!value || value.IsNull()) return;
+    require(value.IsScalar(), value, "a name");
+    at(value, [&] { (session_.*move_to)(value.Scalar()); });
+  }
+
+  const Source& yaml_;
+  Session& session_;
+};
+
+}  // namespace
+
+void apply_client_defaults(const Source& yaml, Session& session) { DefaultsReader(yaml, session).apply(); }
+
+}  // namespace hivelink

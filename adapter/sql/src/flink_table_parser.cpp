@@ -1,0 +1,255 @@
+// CREATE TABLE and ALTER TABLE in Flink's dialect.
+#include <fmt/core.h>
+
+#include "clauses.hpp"
+#include "hivelink/detail/type_parser.hpp"
+
+namespace hivelink::sql {
+namespace {
+
+using detail::quote_identifier;
+using detail::Token;
+
+enum class Placing { no, yes };
+
+// Flink's DDL makes the fields of a nullable ROW nullable.
+DataType with_row_nullability(const DataType& type) {
+  if (type.fields().empty()) return type;
+  std::vector<Field> fields(type.fields().begin(), type.fields().end());
+  for (Field& field : fields) {
+    const bool forced = type.kind() == TypeKind::row && type.nullable();
+    field.type = with_row_nullability(forced ? field.type.with_nullable(true) : field.type);
+  }
+  return detail::with_fields(type, std::move(fields));
+}
+
+DataType column_type(Clauses& in, ColumnDecl& decl) {
+  const Token& first = in.peek();
+  DataType written = detail::parse_type(in, detail::TypeSyntax::ddl);
+  decl.type_span = in.span_from(first);
+  if (written.fields().empty()) return written;
+
+  const auto warn = [&](std::string_view loss, std::string hint) {
+    in.warn(decl.type_span, fmt::format("column {}: {}", quote_identifier(decl.column.name), loss), std::move(hint));
+  };
+  const DataType plain = detail::without_field_comments(written);
+  if (plain != written) warn("Flink does not keep comments on ROW fields; they are not stored", {});
+  DataType stored = with_row_nullability(plain);
+  if (stored != plain) {
+    warn("the fields of a nullable ROW are nullable in Flink; their NOT NULL is not stored",
+         "declare the ROW itself NOT NULL too");
+  }
+  return stored;
+}
+
+bool primary_key(Clauses& in, SchemaDecl& schema, const ColumnDecl* column) {
+  if (!in.primary_key(schema, column)) return false;
+  if (!in.accept_all({"NOT", "ENFORCED"})) {
+    in.fail<InvalidArgument>(schema.key->span, "Flink cannot enforce a primary key", "add NOT ENFORCED after it");
+  }
+  return true;
+}
+
+void column(Clauses& in, SchemaDecl& schema, Placing placing) {
+  ColumnDecl& decl = schema.columns.emplace_back();
+  decl.name_span = in.peek().span();
+  decl.column.name = in.identifier("a column name");
+  if (in.accept("AS")) {
+    const Token& first = in.peek();
+    decl.column.kind = ColumnKind::computed;
+    decl.expression = detail::parse_expression(in);
+    decl.type_span = in.span_from(first);
+  } else {
+    decl.column.type = column_type(in, decl);
+    if (in.at(",")) return;
+    if (in.accept("METADATA")) {
+      decl.column.kind = ColumnKind::metadata;
+      if (in.accept("FROM")) decl.column.metadata_key = in.string_literal("a metadata key");
+      if (decl.column.metadata_key == decl.column.name) decl.column.metadata_key.clear();
+      decl.column.is_virtual = in.accept("VIRTUAL");
+    } else {
+      primary_key(in, schema, &decl);
+    }
+  }
+  decl.has_comment = in.at("COMMENT");
+  decl.column.comment = in.comment();
+  if (placing == Placing::yes) decl.placement = in.placement();
+}
+
+void watermark(Clauses& in, SchemaDecl& schema) {
+  const Span span = in.next().span();
+  if (schema.watermark) in.fail<InvalidArgument>(span, "a table has at most one watermark");
+  in.expect("FOR");
+  WatermarkDecl& decl = schema.watermark.emplace();
+  decl.column = in.column_name();
+  if (in.at(".")) {
+    in.fail<InvalidArgument>(decl.column.span, "a watermark cannot be defined on a nested field",
+                             "add a computed column for the field, and define the watermark on that");
+  }
+  in.expect("AS");
+  decl.expression = detail::parse_expression(in);
+}
+
+void element(Clauses& in, SchemaDecl& schema, Placing placing) {
+  if (in.at("WATERMARK") && in.at("FOR", 1)) return watermark(in, schema);
+  if (!primary_key(in, schema, nullptr)) column(in, schema, placing);
+}
+
+void refuse_distribution(const Clauses& in) {
+  if (!in.at("DISTRIBUTED") && !in.at("DISTRIBUTION")) return;
+  in.fail<Unsupported>(in.peek().span(), "a table's distribution cannot be stored",
+                       "Flink's HiveCatalog has no place for it; leave the clause out");
+}
+
+void like_rule(Clauses& in, Like& like, std::array<bool, 6>& named) {
+  constexpr std::array<std::string_view, 3> rules = {"INCLUDING", "EXCLUDING", "OVERWRITING"};
+  constexpr std::array<std::string_view, 6> parts = {"CONSTRAINTS", "PARTITIONS", "GENERATED",
+                                                     "METADATA",    "OPTIONS",    "WATERMARKS"};
+  const auto position = [&](const auto& words) {
+    return static_cast<std::size_t>(std::ranges::find_if(words, [&](auto w) { return in.accept(w); }) - words.begin());
+  };
+  const Token& first = in.peek();
+  const std::size_t rule_index = position(rules);
+  if (rule_index == rules.size()) {
+    in.fail_expected("INCLUDING, EXCLUDING or OVERWRITING", in.at(",") ? "write these without commas" : "");
+  }
+  const auto rule = static_cast<LikeRule>(rule_index);
+  // No stored table has a distribution.
+  if (in.accept("DISTRIBUTION")) return;
+  const bool all = in.accept("ALL");
+  const std::size_t part = all ? 0 : position(parts);
+  if (part == parts.size())
+    in.fail_expected("ALL, CONSTRAINTS, PARTITIONS, GENERATED, METADATA, OPTIONS or WATERMARKS");
+  if (rule == LikeRule::overwriting && part <= static_cast<std::size_t>(LikePart::partitions)) {
+    in.fail<InvalidArgument>(in.span_from(first),
+                             "only GENERATED, METADATA, OPTIONS and WATERMARKS can be overwritten");
+  }
+  if (!all && std::exchange(named[part], true)) {
+    in.fail<InvalidArgument>(in.span_from(first), fmt::format("{} is named twice", parts[part]));
+  }
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    if (all ? !named[i] : i == part) like.rules[i] = rule;
+  }
+}
+
+Like like(Clauses& in) {
+  Like result{in.name(3, "a table name")};
+  if (!in.accept("(")) return result;
+  std::array<bool, 6> named{};
+  while (!in.accept(")")) like_rule(in, result, named);
+  return result;
+}
+
+void expect_table_end(const Clauses& in) {
+  for (const std::string_view word : {"STORED", "ROW", "LOCATION", "TBLPROPERTIES", "CLUSTERED", "SKEWED"}) {
+    if (in.at(word)) in.fail_expected("the end of the statement", std::string(hive_dialect_hint));
+  }
+  if (in.at("COMMENT") || in.at("PARTITIONED") || in.at("WITH")) {
+    in.fail_expected("the end of the statement", "the clauses go in the order COMMENT, PARTITIONED BY, WITH, LIKE");
+  }
+}
+
+SchemaDecl changed_elements(Clauses& in) {
+  refuse_distribution(in);
+  if (in.at("COLUMN") || (in.at("COLUMNS") && in.at("(", 1))) {
+    in.fail(in.peek().span(), "Flink's ALTER TABLE has no such word here", "leave it out");
+  }
+  SchemaDecl schema;
+  if (in.at("(")) {
+    in.list([&] { element(in, schema, Placing::yes); });
+  } else {
+    element(in, schema, Placing::yes);
+  }
+  return schema;
+}
+
+AddPartitions add_partitions(Clauses& in, IfMissing if_table_missing) {
+  AddPartitions add{.if_table_missing = if_table_missing, .if_exists = in.if_not_exists()};
+  do {
+    Partition& partition = add.partitions.emplace_back(Partition{.spec = in.partition_spec()});
+    if (in.accept("WITH")) partition.properties = in.properties();
+  } while (in.at("PARTITION"));
+  return add;
+}
+
+DropPartitions drop_partitions(Clauses& in, IfMissing if_table_missing) {
+  DropPartitions drop{.if_table_missing = if_table_missing, .if_missing = in.if_exists()};
+  do {
+    drop.selections.push_back({.spec = in.partition_spec()});
+  } while (in.accept(","));
+  return drop;
+}
+
+TableChange drop_element(Clauses& in) {
+  refuse_distribution(in);
+  if (in.accept_all({"PRIMARY", "KEY"})) return change::DropKey{};
+  if (in.accept("CONSTRAINT")) return change::DropKey{in.identifier("a constraint name")};
+  if (in.accept("WATERMARK")) return change::DropWatermark{};
+  if (in.at("COLUMN")) in.fail(in.peek().span(), "Flink's ALTER TABLE has no such word here", "leave it out");
+  return change::DropColumns{in.at("(") ? in.column_names() : std::vector{in.column_name()}};
+}
+
+TableChange reset_options(Clauses& in) {
+  const Token& first = in.peek();
+  std::vector<std::string> keys = in.keys();
+  if (std::ranges::find(keys, "connector") != keys.end()) {
+    in.fail<InvalidArgument>(in.span_from(first), "'connector' cannot be reset", "SET it to another connector");
+  }
+  return change::Direct{[keys = std::move(keys)](Table& table) {
+    for (const std::string& key : keys) table.options.erase(key);
+  }};
+}
+
+TableChange table_change(Clauses& in) {
+  if (in.accept("ADD")) return change::Add{changed_elements(in)};
+  if (in.accept("MODIFY")) return change::Modify{changed_elements(in)};
+  if (in.accept("DROP")) return drop_element(in);
+  if (in.accept("RESET")) return reset_options(in);
+  if (in.accept("RENAME")) {
+    ColumnName from = in.column_name();
+    in.expect("TO");
+    return change::RenameColumn{std::move(from), in.column_name()};
+  }
+  if (in.at("SET") && in.at("(", 1)) {
+    in.next();
+    return change::Direct{[options = in.properties()](Table& table) { overlay(table.options, options); }};
+  }
+  const bool hive_form = in.at("SET") || in.at("UNSET") || in.at("CHANGE") || in.at("REPLACE") || in.at("PARTITION");
+  in.fail_expected("ADD, MODIFY, DROP, RENAME, SET (...) or RESET", std::string(hive_form ? hive_dialect_hint : ""));
+}
+
+}  // namespace
+
+Action parse_flink_create_table(Clauses& in, IfExists if_exists) {
+  CreateTable table{.if_exists = if_exists};
+  if (in.at("(")) {
+    constexpr std::size_t usual_columns = 32;
+    table.schema.columns.reserve(usual_columns);
+    in.list([&] { element(in, table.schema, Placing::no); });
+  }
+  table.comment = in.comment();
+  refuse_distribution(in);
+  if (in.accept_all({"PARTITIONED", "BY"})) {
+    in.list([&] {
+      table.schema.partition_keys.push_back(in.column_name());
+      if (in.peek().kind == detail::TokenKind::word) in.fail_expected("`,` or `)`", std::string(hive_dialect_hint));
+    });
+  }
+  if (in.accept("WITH")) table.options = in.properties();
+  if (in.accept("AS")) return in.job("CREATE TABLE ... AS");
+  if (in.accept("LIKE")) table.like = like(in);
+  if (!in.at_end()) expect_table_end(in);
+  return table;
+}
+
+Action parse_flink_alter_table(Clauses& in, IfMissing if_missing) {
+  if ((in.at("PARTITION", 1) || (in.at("IF", 1) && in.at("EXISTS", 3))) && in.accept("ADD")) {
+    return add_partitions(in, if_missing);
+  }
+  if ((in.at("PARTITION", 1) || (in.at("IF", 1) && in.at("EXISTS", 2))) && in.accept("DROP")) {
+    return drop_partitions(in, if_missing);
+  }
+  return AlterTable{.if_missing = if_missing, .changes = {table_change(in)}};
+}
+
+}  // namespace hivelink::sql

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "hivelink/detail/column_index.hpp"
+#include "statement.hpp"
+#include "workspace.hpp"
+
+// From what a statement says about a table to the Table that is stored.
+namespace hivelink::sql {
+
+/// What resolving needs besides the statement.
+struct Context {
+  const Source& source;
+  Workspace& workspace;
+
+  template <typename Exception = InvalidArgument>
+  [[noreturn]] void fail(Span span, std::string message, std::string hint = {}) const {
+    throw Exception(std::move(message), std::move(hint), source.locate(span));
+  }
+};
+
+[[nodiscard]] Table resolve_table(const CreateTable& create, const Context& context);
+[[nodiscard]] Table resolve_view(const CreateView& create, const Context& context);
+void apply_change(const TableChange& change, Table& table, const Context& context);
+
+/// Gives the computed columns and the watermark that `schema` declares their text and type in `table`.
+/// In CREATE TABLE, as in Flink, an expression sees a metadata column only after its declaration.
+enum class MetadataOrder { declared_first, any };
+void resolve_expressions(const SchemaDecl& schema, Table& table, MetadataOrder order, const Context& context);
+
+/// Infers anew the types of the stored expressions that name one of `changed`.
+void reinfer_expressions(const std::vector<std::string>& changed, Table& table, Workspace& workspace);
+
+[[nodiscard]] PrimaryKey to_primary_key(const KeyDecl& key);
+
+/// Bucket, sort and skew columns must be data columns.
+void check_storage_columns(const Table& table);
+
+}  // namespace hivelink::sql

@@ -1,0 +1,1 @@
+hivelink_test(core SOURCES core_test.cpp LIBRARIES hivelink::core)

@@ -1,0 +1,1 @@
+hivelink_test(typemap SOURCES typemap_test.cpp LIBRARIES hivelink::model)

@@ -1,0 +1,29 @@
+find_package(CLI11 REQUIRED)
+set(Boost_USE_STATIC_LIBS ON)
+find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json)
+
+add_executable(hivelink
+  command.cpp interrupt.cpp main.cpp metastore_options.cpp output.cpp profiles.cpp
+
+  check_command.cpp convert_command.cpp type_command.cpp
+
+  line_editor.cpp shell.cpp sql_command.cpp
+
+  config_command.cpp
+
+  reference_commands.cpp)
+hivelink_compile_settings(hivelink)
+set_target_properties(hivelink PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_compile_definitions(hivelink PRIVATE HIVELINK_VERSION="${PROJECT_VERSION}")
+target_link_libraries(hivelink PRIVATE hivelink::all hivelink::embedded hivelink::sql CLI11::CLI11 Boost::json
+                                       ${CMAKE_DL_LIBS})
+target_link_options(hivelink PRIVATE -Wl,--gc-sections)
+
+add_custom_command(TARGET hivelink POST_BUILD
+  COMMAND hivelink manual > hivelink.1
+  COMMAND hivelink completion bash > hivelink.bash
+  BYPRODUCTS hivelink.1 hivelink.bash)
+install(TARGETS hivelink)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/hivelink.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/hivelink.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
+        RENAME hivelink)
