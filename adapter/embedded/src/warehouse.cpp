@@ -32,8 +32,12 @@ std::string Warehouse::table_location(const DatabaseRecord& database, const std:
 }
 
 bool Warehouse::contains(const std::string& location) const {
-  return (location.starts_with("file:") || location.starts_with('/')) && is_within(location, location_) &&
-         !is_within(location_, location);
+  const bool local = location.starts_with("file:") || location.starts_with('/');
+  if (!local || !is_within(location, location_) || is_within(location_, location)) return false;
+  // A symbolic link on the way could lead out of it.
+  std::error_code error;
+  const fs::path root = fs::weakly_canonical(local_path(location_), error);
+  return is_within(fs::weakly_canonical(local_path(location).parent_path(), error).string(), root.string());
 }
 
 void Warehouse::remove(const std::string& location) const {

@@ -204,8 +204,7 @@ void take_storage_options(Properties& options, Storage& storage) {
 
 Storage initial_storage(Table& table) {
   Storage text = text_storage();
-  if (!table.storage) return text;
-  Storage storage = std::move(*table.storage);
+  Storage storage = std::move(table.storage).value_or(Storage{});
   // A storage handler brings its own formats.
   if (!table.options.contains("storage_handler")) {
     if (storage.input_format.empty()) storage.input_format = std::move(text.input_format);

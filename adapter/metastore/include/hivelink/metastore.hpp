@@ -31,11 +31,15 @@ struct ServerInfo {
   std::string version;  ///< For people: "2.x", "3.x", "4.0.1".
 };
 
+/// Who compares `expected_ddl_time`. Leaving it to the server shows whether that server can.
+enum class ExpectationCheck { client_and_server, server_only };
+
 struct AlterTableOptions {
   /// Fail with Conflict unless the stored `transient_lastDdlTime` is this. Some servers ignore it.
   std::optional<std::string> expected_ddl_time;
   /// Copy changed columns to the partitions.
   Cascade cascade = Cascade::no;
+  ExpectationCheck check = ExpectationCheck::client_and_server;
 };
 
 /// The calls that HiveCatalog needs, one to a few round trips each, with the rules of a Hive metastore.
