@@ -7,7 +7,7 @@ add_executable(hivelink
 
   check_command.cpp convert_command.cpp type_command.cpp
 
-  line_editor.cpp shell.cpp sql_command.cpp
+  line_editor.cpp shell.cpp sql_command.cpp compat_command.cpp partitions_command.cpp
 
   config_command.cpp
 

@@ -4,6 +4,8 @@ int main(int argc, char** argv) {
   using namespace hivelink::cli;
   return run_command_line(argc, argv, [](const Command& root) {
     add_sql_command(root);
+    add_partitions_command(root);
+    add_compat_command(root);
 
     add_type_command(root);
     add_convert_command(root);
