@@ -20,6 +20,10 @@ class SampleCatalog : public detail::NameResolver, public detail::ColumnScope {
     while (in.accept_all({"CREATE", "TABLE"})) {
       Table& table = tables_[in.identifier("a table")];
       while (in.accept("(") || in.accept(",")) {
+        if (in.accept_all({"WATERMARK", "FOR"})) {
+          table.watermark = {in.identifier("a column")};
+          break;
+        }
         std::string name = in.identifier("a column");
         table.columns.push_back({std::move(name), detail::parse_type(in, detail::TypeSyntax::ddl)});
       }

@@ -2,20 +2,38 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "cast_type.hpp"
 #include "functions.hpp"
+#include "hivelink/detail/text.hpp"
 
 namespace hivelink::detail::expr {
+namespace {
+
+bool holds_null(const DataType& type) {
+  return type.nullable() ||
+         (type.kind() == TypeKind::row && std::ranges::any_of(type.fields(), holds_null, &Field::type));
+}
+
+}  // namespace
 
 bool Call::is_call_of(std::string_view function) const {
   return node_.function != nullptr && node_.function->name == function;
 }
 
 bool Call::any_nullable() const {
+  // To Calcite, but not to Flink's own functions, a ROW with a NULL field is as good as NULL.
+  const bool sees_fields = !node_.function->has(keeps_spelling);
   for (std::size_t i = 0; i < size(); ++i) {
-    if (argument(i).form != Form::keyword && type(i).nullable()) return true;
+    if (argument(i).form != Form::keyword && (sees_fields ? holds_null(type(i)) : type(i).nullable())) return true;
   }
   return false;
+}
+
+std::optional<std::int64_t> Call::integer(std::size_t i) const {
+  if (inner(i).is_call_of("CAST")) return inner(i).integer(0);
+  return argument(i).form == Form::number ? parse_number<std::int64_t>(argument(i).text) : std::nullopt;
 }
 
 std::optional<DataType> Call::common_type(Rules rules, std::size_t first, std::size_t step) const {
@@ -26,24 +44,22 @@ std::optional<DataType> Call::common_type(Rules rules, std::size_t first, std::s
   return common && !is_null(*common) ? common : std::nullopt;
 }
 
-void Call::add_casts(std::size_t i, const DataType& to, int count) const {
-  // A view's text is stored as it was written.
-  if (setting_.purpose == Purpose::view) return;
+void Call::add_cast(std::size_t i, const DataType& to) const {
   auto text = implicit_cast_text(to);
-  if (!text) {
+  const bool in_view = setting_.purpose == Purpose::view;
+  if (!text || (in_view && node_.form == Form::brackets && is_collection(to) && !needs_no_cast(type(i), to))) {
     fail(argument(i).span,
-         fmt::format("Flink cannot store the conversion of this {} to {}", to_string(type(i)), to_string(to)),
+         fmt::format("Flink cannot convert this {} to {} by itself", to_string(type(i)), to_string(to)),
          "give the arguments the same type with CAST");
   }
-  Resolved& resolved = resolved_[operands_[i].node];
-  resolved.cast_to = std::move(*text);
-  resolved.casts = count;
+  // A view's text is stored as it was written.
+  if (!in_view && !setting_.as_planned) resolved_[operands_[i].node].cast_to = std::move(*text);
 }
 
 bool Call::convert(std::size_t i, const DataType& to) const {
   if (needs_no_cast(type(i), to)) return true;
   if (!can_cast_implicitly(type(i), to)) return false;
-  add_casts(i, to, 1);
+  add_cast(i, to);
   return true;
 }
 

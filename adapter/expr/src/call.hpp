@@ -20,9 +20,10 @@ struct Resolved {
   const Node* aggregate = nullptr;
   /// The full name of a user's function, or of a column in a view.
   std::vector<std::string> full_name;
-  /// The type of the casts that Flink writes around the node, and how many it writes.
+  /// The type in the CAST that Flink writes around the node, if it writes one.
   std::string cast_to;
-  int casts = 0;
+  /// True if Flink's planner gives the node another type than its validator did.
+  bool retyped = false;
 };
 
 enum class Purpose : std::uint8_t { stored_column, view };
@@ -32,6 +33,8 @@ struct Setting {
   Purpose purpose = Purpose::stored_column;
   /// A query with GROUP BY keys has no empty groups.
   bool has_group_keys = false;
+  /// Flink's validator and its planner type `%` differently; this asks for the planner's answer.
+  bool as_planned = false;
   /// Of the column that a watermark is for.
   const DataType* rowtime = nullptr;
 };
@@ -55,14 +58,18 @@ class Call {
   [[nodiscard]] const DataType& type(std::size_t i) const { return resolved_[operands_[i].node].type; }
   /// The argument as a call of its own.
   [[nodiscard]] Call inner(std::size_t i) const { return {tree_, argument(i), resolved_, source_, setting_}; }
+  [[nodiscard]] bool is_whole_expression() const { return &node_ == &tree_.nodes.back(); }
   [[nodiscard]] bool is_call_of(std::string_view function) const;
 
   [[nodiscard]] bool any_nullable() const;
+  [[nodiscard]] bool holds_aggregate(std::size_t i) const { return resolved_[operands_[i].node].aggregate != nullptr; }
+  /// The argument's value, if it is a whole number written out, with or without a CAST.
+  [[nodiscard]] std::optional<std::int64_t> integer(std::size_t i) const;
   /// The common type of the arguments `first`, `first + step` and so on; nothing if they are all NULL.
   [[nodiscard]] std::optional<DataType> common_type(Rules rules, std::size_t first = 0, std::size_t step = 1) const;
 
-  /// Wraps the argument in `count` casts, as Flink does before it stores the expression.
-  void add_casts(std::size_t i, const DataType& to, int count) const;
+  /// Wraps the argument in a CAST, as Flink does before it stores the expression.
+  void add_cast(std::size_t i, const DataType& to) const;
   /// Adds a cast if Flink's own functions would. False if they would refuse the argument.
   [[nodiscard]] bool convert(std::size_t i, const DataType& to) const;
 

@@ -58,7 +58,7 @@ class CastTypeParser {
   DataType member() {
     const TokenCursor::Nested nested(in_);
     DataType type = with_suffixes();
-    if (in_.accept("NULL") || !in_.accept_all({"NOT", "NULL"})) return type;
+    if (in_.accept("NULL") || !in_.accept_all({"NOT", "NULL"})) return with_nullable_fields(type);
     text_ += " NOT NULL";
     return type.not_null();
   }

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
-#include "cast_type.hpp"
+#include <algorithm>
+
 #include "hivelink/detail/text.hpp"
-#include "hivelink/limits.hpp"
 #include "result_types.hpp"
 
 namespace hivelink::detail::expr::rule {
@@ -16,10 +16,18 @@ bool is_cast_twice(const Call& element) {
          element.argument(1).text == element.inner(0).argument(1).text;
 }
 
+bool needs_cast(const Call& call, std::size_t i, const DataType& common) {
+  const DataType& type = call.type(i);
+  if (type == common || is_cast_twice(call.inner(i))) return false;
+  // The names of a ROW's fields do not count.
+  return type.kind() != TypeKind::row || (type.nullable() != common.nullable() && !call.inner(i).is_call_of("CAST")) ||
+         !std::ranges::equal(type.fields(), common.fields(), {}, &Field::type, &Field::type);
+}
+
 Result element_type(const Call& call, std::size_t first, std::size_t step) {
   Result common = call.common_type(Rules::calcite, first, step);
   for (std::size_t i = first; common && i < call.size(); i += step) {
-    if (call.type(i) != *common && !is_cast_twice(call.inner(i))) call.add_casts(i, *common, 1);
+    if (needs_cast(call, i, *common)) call.add_cast(i, *common);
   }
   return common;
 }
@@ -29,7 +37,7 @@ bool convert_to_element(const Call& call) {
   return call.convert(1, element.with_nullable(element.nullable() || call.type(1).nullable()));
 }
 
-bool is_sortable(const DataType& type) { return !is_constructed(type) || type.kind() != TypeKind::row || true; }
+bool is_sortable(const DataType& type) { return !is_constructed(type) && type.kind() != TypeKind::boolean; }
 
 Result row_item(const Call& call) {
   const DataType& row = call.type(0);
@@ -49,11 +57,6 @@ Result row_item(const Call& call) {
 Result array(const Call& call) {
   const Result element = element_type(call, 0, 1);
   return element ? DataType::array(*element) : element;
-}
-
-Result multiset(const Call& call) {
-  const Result element = call.common_type(Rules::calcite);
-  return element ? DataType::multiset(*element) : element;
 }
 
 Result map(const Call& call) {
@@ -80,10 +83,7 @@ Result item(const Call& call) {
   return fits ? Result(whole.value().with_nullable(true)) : std::nullopt;
 }
 
-Result element(const Call& call) {
-  const DataType& type = call.type(0).element();
-  return type.with_nullable(type.nullable() || call.type(0).nullable());
-}
+Result element(const Call& call) { return call.type(0).element(); }
 
 Result collected_array(const Call& call) { return DataType::array(call.type(0)); }
 

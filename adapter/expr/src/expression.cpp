@@ -41,7 +41,7 @@ Pass resolve_once(const Expression& tree, const Environment& environment) {
   Pass pass;
   pass.sql.reserve(tree.span().length + 16);
   print(pass.sql, tree, resolved, Style::stored, environment.source);
-  pass.added_casts = std::ranges::any_of(resolved, [](const Resolved& node) { return node.casts > 0; });
+  pass.added_casts = std::ranges::any_of(resolved, [](const Resolved& node) { return !node.cast_to.empty(); });
   pass.result = std::move(resolved.back());
   return pass;
 }
@@ -50,14 +50,14 @@ Pass resolve_once(const Expression& tree, const Environment& environment) {
 // reading that again. Only casts make the second reading differ from the first.
 ResolvedExpression resolve_stored(const Expression& tree, const Environment& environment) {
   Pass pass = resolve_once(tree, environment);
-  DataType type = column_type(pass.result, environment.source, tree.span());
+  DataType type = column_type(pass.result, Purpose::stored_column, environment.source, tree.span());
   if (!pass.added_casts) return {std::move(pass.sql), std::move(type)};
   const Source written("", pass.sql);
   try {
     TokenCursor cursor(written);
     const Expression again = Parser(cursor).parse();
     pass = resolve_once(again, {written, environment.scope, environment.names, environment.setting});
-    return {std::move(pass.sql), column_type(pass.result, written, again.span())};
+    return {std::move(pass.sql), column_type(pass.result, Purpose::stored_column, written, again.span())};
   } catch (Error& error) {
     Diagnostic& diagnostic = error.diagnostic();
     diagnostic.message = "with the casts that Flink adds to this expression, " + diagnostic.message;

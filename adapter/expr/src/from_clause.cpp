@@ -13,6 +13,13 @@ namespace {
 // Looking up a bare name tries each table.
 constexpr std::size_t most_tables = 1000;
 
+// To a query, event time always has milliseconds.
+DataType type_in_queries(const Table& table, const Column& column) {
+  if (!table.watermark || table.watermark->column != column.name) return column.type;
+  const DataType type = column.type.kind() == TypeKind::timestamp ? DataType::timestamp(3) : DataType::timestamp_ltz(3);
+  return type.with_nullable(column.type.nullable());
+}
+
 }  // namespace
 
 void FromClause::fail(Span span, std::string message, std::string hint) const {
@@ -58,7 +65,7 @@ void FromClause::add(const FromItem& item, const NameResolver::FoundTable& table
     const std::string& name = item.column_aliases.empty() ? columns[i].name : item.column_aliases[i];
     if (!relation.index.emplace(name, i).second)
       fail(item.span, fmt::format("two columns are named {}", quote_identifier(name)));
-    relation.columns.push_back({name, columns[i].type});
+    relation.columns.push_back({name, type_in_queries(table.table, columns[i])});
     visible_.push_back({{relations_.size(), i}});
   }
   relations_.push_back(std::move(relation));
@@ -76,7 +83,10 @@ std::vector<std::string> FromClause::shared_names() const {
 void FromClause::join(const FromItem& item) {
   const std::vector<std::string> names = item.natural ? shared_names() : item.using_columns;
   const bool left_is_outer = item.join == Join::right || item.join == Join::full;
-  for (std::size_t i = group_relation_; left_is_outer && i + 1 < relations_.size(); ++i) relations_[i].outer = true;
+  for (std::size_t i = group_relation_; left_is_outer && i + 1 < relations_.size(); ++i) {
+    relations_[i].outer = true;
+    relations_[i].padded_by_right = true;
+  }
   for (std::size_t i = group_column_; left_is_outer && i < last_column_; ++i) {
     if (visible_[i].merged) visible_[i].merged = visible_[i].merged->with_nullable(true);
   }
@@ -86,13 +96,16 @@ void FromClause::join(const FromItem& item) {
 
 // Each pair of USING columns becomes one, and those come first.
 void FromClause::merge(const FromItem& item, const std::vector<std::string>& names) {
-  std::unordered_multimap<std::string_view, std::size_t> left;
+  std::unordered_map<std::string_view, std::size_t> left;
   for (std::size_t i = group_column_; i < last_column_; ++i) left.emplace(name_of(visible_[i].match), i);
   std::vector<bool> taken(visible_.size());
   std::vector<Visible> columns;
   for (const std::string& name : names) {
     const auto right = relations_.back().index.find(name);
-    if (left.count(name) != 1 || right == relations_.back().index.end() || taken[last_column_ + right->second]) {
+    // Flink counts the columns that an earlier USING merged as two.
+    const auto has_name = [&](const Relation& relation) { return relation.index.contains(name); };
+    const bool in_two_tables = std::ranges::count_if(std::span(relations_).subspan(group_relation_), has_name) == 2;
+    if (!in_two_tables || right == relations_.back().index.end() || taken[last_column_ + right->second]) {
       fail(item.span,
            fmt::format("each side of this join must have exactly one column {}, named once", quote_identifier(name)));
     }
@@ -145,6 +158,13 @@ FromClause::Match FromClause::find_bare(const std::string& name, Span span, Plac
          fmt::format("write {}.{}", quote_identifier(relations_[matches[0].relation].name.back()),
                      quote_identifier(name)));
   }
+  // Flink takes the left column, which is NULL in the rows that only the right table has.
+  if (matches.size() > 1 && relations_[matches[0].relation].padded_by_right) {
+    fail(span,
+         fmt::format("after a RIGHT or FULL JOIN, Flink would read {} from the left table alone",
+                     quote_identifier(name)),
+         "name its table, or write COALESCE over both");
+  }
   return matches.front();
 }
 
@@ -171,8 +191,8 @@ std::vector<std::string> FromClause::key_of(const Match& match, std::span<const 
   return key;
 }
 
-std::vector<std::string> FromClause::key_of(const Node& name, Place place) const {
-  return key_of(find(name.path, name.span, place), name.path);
+std::vector<std::string> FromClause::key_of(const Node& name) const {
+  return key_of(find(name.path, name.span, Place::projection), name.path);
 }
 
 Scope::Found FromClause::View::find(const Node& name) const {

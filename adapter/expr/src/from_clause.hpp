@@ -45,14 +45,15 @@ class FromClause {
   /// What `qualifier.*` stands for, or a bare `*`.
   [[nodiscard]] std::vector<Output> star(const SelectItem& item) const;
   /// The table's alias, the column and any fields: the same however a name is qualified.
-  [[nodiscard]] std::vector<std::string> key_of(const Node& name, Place place) const;
+  [[nodiscard]] std::vector<std::string> key_of(const Node& name) const;
 
  private:
   struct Relation {
     std::vector<std::string> name;  // The alias alone, if there is one.
     std::vector<Field> columns;
     std::unordered_map<std::string, std::size_t> index;
-    bool outer = false;
+    bool outer = false;            // An outer join may fill its columns with NULL,
+    bool padded_by_right = false;  // and that join is a RIGHT or FULL one of a later table.
   };
 
   struct Match {

@@ -28,11 +28,13 @@ enum Trait : std::uint8_t {
   standard = 8,
   /// Stored in backticks, as the user spelt it.
   keeps_spelling = 16,
+  /// Flink parenthesises its arguments as if they stood beside the operators around the call.
+  transparent = 32,
 };
 
 struct Function {
   std::string_view name;
-  /// Alternatives between `|`, one letter an argument; `+` repeats the letter before it. See signatures.cpp.
+  /// Alternatives between `|`, one letter an argument. The table explains the letters.
   std::string_view signatures;
   TypeRule type;
   Nulls nulls;

@@ -11,12 +11,12 @@ std::size_t Grouping::number(std::string description) {
   return numbers_.emplace(std::move(description), numbers_.size()).first->second;
 }
 
-std::vector<std::size_t> Grouping::number(const Expression& tree, FromClause::Place place) {
+std::vector<std::size_t> Grouping::number(const Expression& tree) {
   std::vector<std::size_t> numbers;
   numbers.reserve(tree.nodes.size());
   for (const Node& node : tree.nodes) {
     if (node.form == Form::name) {
-      numbers.push_back(number(quote_path(from_.key_of(node, place))));
+      numbers.push_back(number(quote_path(from_.key_of(node))));
       continue;
     }
     std::string description =
@@ -29,7 +29,7 @@ std::vector<std::size_t> Grouping::number(const Expression& tree, FromClause::Pl
 }
 
 void Grouping::add_key(const Expression& key) {
-  const std::vector<std::size_t> numbers = number(key, FromClause::Place::projection);
+  const std::vector<std::size_t> numbers = number(key);
   const Node& root = key.nodes.back();
   // GROUP BY (a, b) groups by each of them.
   if (root.function != nullptr && root.function->name == "ROW") {
@@ -38,8 +38,8 @@ void Grouping::add_key(const Expression& key) {
   keys_.insert(numbers.back());
 }
 
-void Grouping::check(const Expression& tree, FromClause::Place place) {
-  const std::vector<std::size_t> numbers = number(tree, place);
+void Grouping::check(const Expression& tree) {
+  const std::vector<std::size_t> numbers = number(tree);
   std::vector<const Node*> ungrouped(tree.nodes.size());
   for (std::size_t id = 0; id < tree.nodes.size(); ++id) {
     const Node& node = tree.nodes[id];

@@ -16,12 +16,12 @@ class Grouping {
 
   void add_key(const Expression& key);
   /// @throws InvalidArgument
-  void check(const Expression& tree, FromClause::Place place);
+  void check(const Expression& tree);
   void check(const FromClause::Output& column, Span span);
 
  private:
   // Equal expressions get equal numbers, which makes the check linear.
-  std::vector<std::size_t> number(const Expression& tree, FromClause::Place place);
+  std::vector<std::size_t> number(const Expression& tree);
   std::size_t number(std::string description);
   [[noreturn]] void fail(std::span<const std::string> name, Span span) const;
 

@@ -84,6 +84,22 @@ std::string quoted(std::string_view value) {
   return text += '\'';
 }
 
+std::string with_unicode_escapes(std::string_view value) {
+  std::string text;
+  while (!value.empty()) {
+    const auto [c, bytes] = first_code_point(value);
+    if (c >= 0x10000) {
+      text += fmt::format("\\{:04x}\\{:04x}", 0xD800 + ((c - 0x10000) >> 10), 0xDC00 + (c & 0x3FF));
+    } else if (c < ' ' || c >= 0x80) {
+      text += fmt::format("\\{:04x}", static_cast<unsigned>(c));
+    } else {
+      text.append(c == '\\' ? 2 : 1, value[0]);
+    }
+    value.remove_prefix(std::max<std::size_t>(bytes, 1));
+  }
+  return "u&" + quoted(text);
+}
+
 std::string string_with_escape(TokenCursor& in) {
   const Token& token = in.next();
   in.expect("UESCAPE");
@@ -111,7 +127,9 @@ Node string_literal(TokenCursor& in, std::string prefix) {
   const std::string value =
       prefix == "U&" && in.at("UESCAPE", 1) ? string_with_escape(in) : in.string_literal("a string");
   const bool ascii = std::ranges::all_of(value, [](char c) { return static_cast<unsigned char>(c) < 0x80; });
-  if (prefix == "U&" || (prefix.empty() && !ascii)) prefix = "_UTF16";
+  std::vector<std::string> original;
+  if (prefix.empty() && !ascii) original.push_back(with_unicode_escapes(value));
+  if (prefix == "U&" || !original.empty()) prefix = "_UTF16";
   if (prefix == "N") prefix = "_ISO-8859-1";
   if (!ascii && (prefix == "_ISO-8859-1" || prefix == "_LATIN1")) {
     in.fail<InvalidArgument>(first.span(), "a Latin-1 string must be ASCII here", "leave out the prefix");
@@ -132,7 +150,9 @@ Node string_literal(TokenCursor& in, std::string prefix) {
     length += more.size();
     last = &next;
   }
-  return {.text = std::move(text), .type = DataType::character(static_cast<int>(length)).not_null()};
+  return {.text = std::move(text),
+          .path = std::move(original),
+          .type = DataType::character(static_cast<int>(length)).not_null()};
 }
 
 Node binary_literal(TokenCursor& in) {
@@ -149,6 +169,8 @@ std::optional<std::string> read_date(FieldReader& fields) {
   const auto month = fields.number_after('-', 12);
   const auto day = fields.number_after('-', 31);
   if (!year || *year == 0 || !month || !day || !(std::chrono::year(*year) / *month / *day).ok()) return std::nullopt;
+  // Java's calendar lacks the days that the Gregorian reform skipped.
+  if (*year == 1582 && *month == 10 && *day > 4 && *day < 15) return std::nullopt;
   return fmt::format("{:04}-{:02}-{:02}", *year, *month, *day);
 }
 
@@ -169,7 +191,10 @@ Node datetime_literal(TokenCursor& in, std::string_view kind) {
   int precision = 0;
   std::optional<std::string> text = kind == "TIME" ? read_time(fields, precision) : read_date(fields);
   if (text && kind == "TIMESTAMP") {
-    const auto time = fields.accept(' ') ? read_time(fields, precision) : "00:00:00";
+    const bool has_time = fields.accept(' ');
+    while (fields.accept(' ')) {
+    }
+    const auto time = has_time ? read_time(fields, precision) : "00:00:00";
     text = time ? std::optional(*text + " " + *time) : std::nullopt;
   }
   if (!text || !fields.done()) {
@@ -242,8 +267,7 @@ bool has_trailing_fields(FieldReader& fields, const IntervalQualifier& qualifier
   for (auto unit = static_cast<std::size_t>(qualifier.from) + 1; unit <= static_cast<std::size_t>(qualifier.to);
        ++unit) {
     const std::string_view digits = fields.accept(separators[unit]) ? fields.digits() : "";
-    if (digits.empty() || (digits.size() > 2 && unit != 1) || parse_number<int>(digits).value_or(60) > limits[unit])
-      return false;
+    if (digits.empty() || digits.size() > 2 || parse_number<int>(digits).value_or(60) > limits[unit]) return false;
   }
   if (qualifier.to == IntervalUnit::second && fields.accept('.')) {
     const std::ptrdiff_t digits = std::ssize(fields.digits());

@@ -93,6 +93,14 @@ NodeId Parser::keyword(std::string text) {
   return tree_.root();
 }
 
+// For the places where Flink writes an operand without its parentheses, and then misreads what it wrote.
+void Parser::refuse_looser_than(Binding binding, NodeId operand) const {
+  const Node& node = tree_.nodes[operand];
+  if (node.binding.left >= binding.left) return;
+  in_.fail<InvalidArgument>(node.span, "Flink would lose the parentheses that this operand needs",
+                            "put it inside a CAST");
+}
+
 void Parser::list(Operands& operands, std::string_view close) {
   do {
     operands.push_back({expression()});
@@ -155,6 +163,7 @@ std::optional<NodeId> Parser::predicate(NodeId left, const Token& first) {
     node.text = fmt::format("{}BETWEEN {}", negation, order.empty() ? "ASYMMETRIC" : order);
     const TokenCursor::Nested nested(in_);
     operands.push_back({expression(binding::conjunction.right)});
+    refuse_looser_than(binding::sum, operands.back().node);
     in_.expect("AND");
     operands.push_back({expression(tighter)});
   } else if (in_.accept("IN")) {
@@ -177,6 +186,8 @@ std::optional<NodeId> Parser::predicate(NodeId left, const Token& first) {
     in_.rewind(mark);
     return std::nullopt;
   }
+  const Form before = tree_.nodes[left].form;
+  if (before == Form::like || before == Form::between) refuse_looser_than(binding::sum, left);
   return add(std::move(node), first, operands);
 }
 
@@ -236,6 +247,7 @@ NodeId Parser::signed_operand() {
 
 NodeId Parser::accessors(NodeId left, const Token& first) {
   while (true) {
+    if (in_.at("[") || in_.at(".")) refuse_looser_than(binding::call, left);
     if (in_.accept("[")) {
       const NodeId index = expression();
       in_.expect("]");
@@ -258,7 +270,7 @@ NodeId Parser::primary() {
   if (in_.at("INTERVAL")) return interval();
   if (in_.at("CASE")) return case_when();
   if (in_.at("[", 1)) {
-    if (const std::string_view collection = accept_one_of(in_, {"ARRAY", "MAP", "MULTISET"}); !collection.empty()) {
+    if (const std::string_view collection = accept_one_of(in_, {"ARRAY", "MAP"}); !collection.empty()) {
       in_.next();
       Operands operands;
       list(operands, "]");
@@ -309,11 +321,13 @@ NodeId Parser::interval() {
   } else {
     amount = primary();
   }
-  if (sign == "-" && tree_.nodes[amount].form == Form::number) {
-    negate_number(tree_.nodes[amount].text);
-  } else if (sign == "-") {
-    amount = apply(Form::prefix, binding::sign, "unary -", amount_token, {{amount}}, "-");
+  // Here Flink keeps a sign apart from its number.
+  bool negative = sign == "-";
+  if (Node& node = tree_.nodes[amount]; node.form == Form::number && node.text.starts_with('-')) {
+    negate_number(node.text);
+    negative = !negative;
   }
+  if (negative) amount = apply(Form::prefix, binding::sign, "unary -", amount_token, {{amount}}, "-");
   const IntervalQualifier qualifier = parse_interval_qualifier(in_);
   if (qualifier.from != qualifier.to) {
     in_.fail(in_.span_from(first), "an interval of several units must be a string, as in INTERVAL '1 2' DAY TO HOUR");

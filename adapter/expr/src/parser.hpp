@@ -40,6 +40,7 @@ class Parser {
   NodeId name_or_call();
   NodeId call(Node node, const Token& first);
   NodeId call_suffixes(NodeId call, const Token& first);
+  void refuse_looser_than(Binding binding, NodeId operand) const;
   void list(Operands& operands, std::string_view close);
 
   std::optional<NodeId> special_form();

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <vector>
 
 #include "functions.hpp"
@@ -32,8 +33,10 @@ class Printer {
     const std::size_t base = open_.size();
     for (bool descending = true; descending;) {
       const Node& node = tree_.nodes[id];
-      if (resolved_[id].casts > 0) around = binding::loosest;
-      for (int i = 0; i < resolved_[id].casts; ++i) out_ += "CAST(";
+      if (!resolved_[id].cast_to.empty()) {
+        out_ += "CAST(";
+        around = binding::loosest;
+      }
       const bool parenthesised = needs_parentheses(binding_of(node), around);
       if (parenthesised) {
         if (++depth_ > limits::nesting) refuse("nested too deeply");
@@ -44,9 +47,9 @@ class Printer {
       if (descending) {
         open_.push_back({id, around, parenthesised});
         id = tree_.operands_of(node)[0].node;
-        around = around_first_operand(node, around, tree_.nodes[id]);
+        around = around_first_operand(node, around);
       } else {
-        whole(node, resolved_[id]);
+        whole(node, resolved_[id], around);
         close({id, around, parenthesised});
       }
     }
@@ -73,14 +76,12 @@ class Printer {
     return node.form == Form::call && is_rewritten(node, "NULLIF") ? binding::atom : node.binding;
   }
 
-  static Binding around_first_operand(const Node& node, Binding around, const Node& operand) {
+  static Binding around_first_operand(const Node& node, Binding around) {
     switch (node.form) {
       case Form::infix:
       case Form::in_list: return {around.left, node.binding.left};
       case Form::item:
-      case Form::field:
-        // Flink writes no parentheses here even where the meaning needs them.
-        return operand.binding.left < binding::call.left ? binding::access : binding::loosest;
+      case Form::field: return {around.left, 0};
       case Form::between: return {node.binding.left, 0};
       default: return node.binding;
     }
@@ -98,38 +99,30 @@ class Printer {
       --depth_;
     }
     const Resolved& resolved = resolved_[open.id];
-    for (int i = 0; i < resolved.casts; ++i) out_.append(" AS ").append(resolved.cast_to).append(")");
+    if (!resolved.cast_to.empty()) out_.append(" AS ").append(resolved.cast_to).append(")");
     if (out_.size() > longest_) refuse("too long");
   }
 
-  void list(std::span<const Operand> operands) {
+  void enclosed(std::string_view before, std::span<const Operand> operands, std::string_view after,
+                Binding around = binding::loosest) {
+    out_ += before;
     for (const Operand& operand : operands) {
       if (&operand != operands.data()) out_ += operand.lead;
-      print(operand.node);
+      print(operand.node, around);
     }
-  }
-
-  void enclosed(std::string_view before, std::span<const Operand> operands, std::string_view after) {
-    out_ += before;
-    list(operands);
     out_ += after;
   }
 
-  void whole(const Node& node, const Resolved& resolved) {
+  void whole(const Node& node, const Resolved& resolved, Binding around) {
     const std::span<const Operand> operands = tree_.operands_of(node);
     switch (node.form) {
       case Form::name: return append_path(out_, style_ == Style::expanded ? resolved.full_name : node.path);
       case Form::niladic: out_ += node.function->name; break;
-      case Form::call: return call(node, resolved);
-      case Form::brackets: out_ += node.function->name; return enclosed("[", operands, "]");
+      case Form::call: return call(node, resolved, around);
+      case Form::brackets: out_ += node.function->name; return enclosed("[", operands, "]", around);
       case Form::case_when: return enclosed("CASE WHEN ", operands, " END");
       case Form::prefix: out_.append(node.text).append(" "); return print(operands[0].node, node.binding);
-      case Form::interval: {
-        const bool simple = tree_.nodes[operands[0].node].form <= Form::name;
-        enclosed(simple ? "INTERVAL " : "INTERVAL (", operands, simple ? " " : ") ");
-        out_ += node.text;
-        break;
-      }
+      case Form::interval: return interval(operands, node.text);
       case Form::difference:
         out_ += '(';
         print(operands[0].node, {0, binding::sum.left});
@@ -140,11 +133,9 @@ class Printer {
       case Form::overlaps:
         enclosed("PERIOD (", tree_.operands_of(tree_.nodes[operands[0].node]), ") OVERLAPS ");
         return enclosed("PERIOD (", tree_.operands_of(tree_.nodes[operands[1].node]), ")");
-      default: literal(node);
+      default: out_ += style_ == Style::original && !node.path.empty() ? node.path[0] : node.text;
     }
   }
-
-  void literal(const Node& node) { out_ += node.text; }
 
   // What follows the first operand.
   void rest(const Node& node, Binding around) {
@@ -156,7 +147,7 @@ class Printer {
     if (node.form == Form::filter) return enclosed(" (WHERE ", operands, ")");
     if (node.form == Form::in_list) return enclosed(" (", operands, ")");
     out_ += ' ';
-    if (node.form == Form::between) return bounds(operands, node.binding);
+    if (node.form == Form::between) return bounds(node);
     print(operands[0].node, node.form == Form::like ? node.binding : Binding{node.binding.right, around.right});
     if (operands.size() == 2) {
       out_ += " ESCAPE ";
@@ -164,10 +155,23 @@ class Printer {
     }
   }
 
-  void bounds(std::span<const Operand> operands, Binding between) {
-    print(operands[0].node, {0, binding::conjunction.right});
+  void interval(std::span<const Operand> amount, std::string_view unit) {
+    const Node* node = &tree_.nodes[amount[0].node];
+    if (node->form == Form::prefix && node->text == "-") node = &tree_.nodes[tree_.operands_of(*node)[0].node];
+    const bool simple = node->form <= Form::name;
+    enclosed(simple ? "INTERVAL " : "INTERVAL (", amount, simple ? " " : ") ");
+    out_ += unit;
+  }
+
+  // Flink puts the lower bound in parentheses if there is an AND anywhere inside it.
+  void bounds(const Node& between) {
+    const std::span<const Operand> operands = tree_.operands_of(between);
+    const auto lower = std::span(tree_.nodes).subspan(operands[0].node + 1, operands[1].node - operands[0].node);
+    const bool holds_and =
+        std::ranges::any_of(lower, [](const Node& node) { return node.form == Form::infix && node.text == "AND"; });
+    print(operands[1].node, holds_and ? binding::call : binding::loosest);
     out_ += " AND ";
-    print(operands[1].node, {0, between.right});
+    print(operands[2].node, {0, between.binding.right});
   }
 
   void function_name(const Node& node, const Resolved& resolved) {
@@ -180,7 +184,7 @@ class Printer {
     out_ += function->name;
   }
 
-  void call(const Node& node, const Resolved& resolved) {
+  void call(const Node& node, const Resolved& resolved, Binding around) {
     const std::span<const Operand> operands = tree_.operands_of(node);
     if (resolved.full_name.empty() && style_ == Style::stored) {
       if (!node.function->extracts.empty()) {
@@ -191,10 +195,12 @@ class Printer {
     }
     function_name(node, resolved);
     out_.append("(").append(node.text).append(node.text.empty() ? "" : " ");
+    const bool with_commas = is_rewritten(node, "SUBSTRING");
+    if (with_commas || node.function == nullptr || !node.function->has(transparent)) around = binding::loosest;
+    if (operands.size() == 2 && operands[1].lead == " TO ") around = {0, binding::call.right};
     for (const Operand& operand : operands) {
-      if (&operand != operands.data()) out_ += is_rewritten(node, "SUBSTRING") ? ", " : operand.lead;
-      const bool is_rounded = operands.size() == 2 && operands[1].lead == " TO ";
-      print(operand.node, is_rounded ? Binding{0, binding::call.right} : binding::loosest);
+      if (&operand != operands.data()) out_ += with_commas ? ", " : operand.lead;
+      print(operand.node, around);
     }
     out_ += ')';
   }

@@ -116,8 +116,8 @@ class QueryResolver {
 
   void having(const Expression& tree) {
     append(result_.text, "\nHAVING ");
-    check_condition(write(tree, Place::projection), tree);
-    grouping_.check(tree, Place::projection);
+    check_condition(write(tree, Place::filter), tree);
+    grouping_.check(tree);
   }
 
   [[nodiscard]] bool aggregates() const {
@@ -136,13 +136,13 @@ class QueryResolver {
       if (&item != query_.select.data()) append(result_.text, ", ");
       if (item.value) {
         value(item);
-        if (grouped) grouping_.check(*item.value, Place::projection);
+        if (grouped) grouping_.check(*item.value);
         continue;
       }
       append(result_.text, item.qualifier.empty() ? "*" : quote_path(item.qualifier) + ".*");
       for (const FromClause::Output& column : from_.star(item)) {
         if (grouped) grouping_.check(column, item.span);
-        add_column(unique(column.name), column_type({column.type}, source_, item.span), item.span);
+        add_column(unique(column.name), column_type({column.type}, Purpose::view, source_, item.span), item.span);
       }
     }
   }
@@ -151,6 +151,7 @@ class QueryResolver {
     const Expression& tree = *item.value;
     const Resolved value =
         write(tree, Place::projection, item.alias.empty() ? binding::loosest : Binding{0, binding::alias.left});
+    if (value.retyped) fail(tree.span(), "Flink cannot run a query that selects `%` of a DECIMAL", "write MOD(a, b)");
     std::string name = item.alias;
     const Node& root = tree.nodes.back();
     if (!name.empty()) {
@@ -158,9 +159,9 @@ class QueryResolver {
     } else if (root.form == Form::name || root.form == Form::niladic) {
       name = root.path.back();
     } else {
-      name = unique(fmt::format("EXPR${}", result_.columns.size()));
+      name = fmt::format("EXPR${}", result_.columns.size());
     }
-    add_column(std::move(name), column_type(value, source_, tree.span()), item.span);
+    add_column(std::move(name), column_type(value, Purpose::view, source_, tree.span()), item.span);
   }
 
   // Flink numbers a name that is taken: id, id0, id1.

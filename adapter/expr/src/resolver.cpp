@@ -32,10 +32,28 @@ class Resolver {
         throw;
       }
     }
+    if (has_remainder_) retype_operators();
     return std::move(resolved_);
   }
 
  private:
+  // The stored type is the planner's. It works out those of operators again, and takes the validator's for functions.
+  void retype_operators() {
+    Setting setting = environment_.setting;
+    setting.as_planned = true;
+    for (std::size_t id = 0; id < resolved_.size(); ++id) {
+      const Node& node = tree_.nodes[id];
+      Resolved& result = resolved_[id];
+      const Call call(tree_, node, resolved_, environment_.source, setting);
+      const bool is_operator = node.form == Form::infix || node.form == Form::prefix || node.form == Form::case_when ||
+                               node.form == Form::brackets || call.is_call_of("ROW") || call.is_call_of("NULLIF");
+      if (!is_operator || result.unknown_because != nullptr) continue;
+      DataType type = type_of(call);
+      result.retyped = type != result.type;
+      result.type = std::move(type);
+    }
+  }
+
   template <typename Exception = InvalidArgument>
   [[noreturn]] void fail(const Node& node, std::string message, std::string hint = {}) const {
     throw Exception(std::move(message), std::move(hint), environment_.source.locate(node.span));
@@ -97,6 +115,7 @@ class Resolver {
     }
     if (result.unknown_because == nullptr) {
       result.type = type_of(call);
+      has_remainder_ = has_remainder_ || call.is_call_of("%");
     } else if (call.is_call_of("CAST") || call.is_call_of("TRY_CAST")) {
       result.type = call.type(1);
       result.unknown_because = nullptr;
@@ -141,16 +160,18 @@ class Resolver {
   const Expression& tree_;
   const Environment& environment_;
   std::vector<Resolved> resolved_;
+  bool has_remainder_ = false;
 };
 
 // Nothing if a part of the type has no stored form.
-std::optional<DataType> storable(const DataType& type) {
-  if (is_null(type) || ((is_text(type) || is_bytes(type)) && type.length() == 0)) return std::nullopt;
+std::optional<DataType> storable(const DataType& type, Purpose purpose) {
+  if (is_null(type) && purpose == Purpose::view) return std::nullopt;
+  if (((is_text(type) || is_bytes(type)) && type.length() == 0)) return std::nullopt;
   if (type.kind() == TypeKind::time) return DataType::time(0).with_nullable(type.nullable());
   if (!is_constructed(type)) return type;
   std::vector<Field> members;
   for (const Field& field : type.fields()) {
-    auto member = storable(field.type);
+    auto member = storable(field.type, purpose);
     if (!member) return std::nullopt;
     members.push_back({field.name, std::move(*member)});
   }
@@ -177,12 +198,12 @@ DataType field_type(const DataType& row, const std::string& name, const Source& 
                         source.locate(span));
 }
 
-DataType column_type(const Resolved& result, const Source& source, Span span) {
+DataType column_type(const Resolved& result, Purpose purpose, const Source& source, Span span) {
   if (const Node* call = result.unknown_because) {
     throw InvalidArgument(fmt::format("the type of {} is known only to its code", quote_path(call->path)),
                           "say it by writing CAST(... AS type) around the expression", source.locate(call->span));
   }
-  auto type = storable(result.type);
+  auto type = storable(result.type, purpose);
   if (!type) {
     throw InvalidArgument(fmt::format("the type {} cannot be stored", to_string(result.type)),
                           "give a NULL or an empty string a type, as in CAST('' AS STRING)", source.locate(span));

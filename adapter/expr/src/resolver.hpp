@@ -38,8 +38,8 @@ struct Environment {
 /// @throws InvalidArgument
 [[nodiscard]] DataType field_type(const DataType& row, const std::string& name, const Source& source, Span span);
 
-/// The type that Flink stores for a column computed by `tree`.
+/// The type that Flink stores for a column with this value.
 /// @throws InvalidArgument if it is not known, or cannot be stored.
-[[nodiscard]] DataType column_type(const Resolved& result, const Source& source, Span span);
+[[nodiscard]] DataType column_type(const Resolved& result, Purpose purpose, const Source& source, Span span);
 
 }  // namespace hivelink::detail::expr

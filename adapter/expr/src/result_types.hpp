@@ -24,11 +24,22 @@ Result argument(const Call& call) {
   return call.type(Index);
 }
 
+/// The current time. Flink takes a precision up to `Most`, and ignores it.
+template <DataType (*Make)(int), int Precision, int Most = DataType::max_length>
+Result clock(const Call& call) {
+  const std::int64_t asked = call.size() == 0 ? 0 : call.integer(0).value_or(-1);
+  if (asked < 0 || asked > Most)
+    call.fail(call.argument(0).span, "the precision must be from 0 to " + std::to_string(Most));
+  return Make(Precision);
+}
+
 // scalar_types.cpp
 Result sum(const Call& call);
 Result product(const Call& call);
 Result quotient(const Call& call);
 Result modulo(const Call& call);
+Result remainder(const Call& call);
+Result extracted(const Call& call);
 Result rounded(const Call& call);
 Result whole(const Call& call);
 Result comparison(const Call& call);
@@ -60,7 +71,7 @@ Result filtered(const Call& call);
 
 // collection_types.cpp
 Result array(const Call& call);
-Result multiset(const Call& call);
+
 Result map(const Call& call);
 Result row(const Call& call);
 Result item(const Call& call);

@@ -1,9 +1,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "functions.hpp"
-#include "hivelink/detail/text.hpp"
+
 #include "result_types.hpp"
 
 namespace hivelink::detail::expr::rule {
@@ -21,13 +23,6 @@ int joined_length(const DataType& a, const DataType& b) {
 
 DataType varying_like(const DataType& type, int length) {
   return is_text(type) ? DataType::varchar(length) : DataType::varbinary(length);
-}
-
-bool all_comparable_with_first(const Call& call) {
-  for (std::size_t i = 1; i < call.size(); ++i) {
-    if (!comparable(call.type(0), call.type(i))) return false;
-  }
-  return true;
 }
 
 bool is_same_name(const Node& a, const Node& b) {
@@ -91,19 +86,28 @@ Result modulo(const Call& call) {
   return scale == 0 ? call.type(1) : fitted_decimal(std::min(whole_digits(a), whole_digits(b)) + scale, scale);
 }
 
+Result remainder(const Call& call) { return call.setting().as_planned ? modulo(call) : call.type(1); }
+
 Result rounded(const Call& call) {
   const DataType& type = call.type(0);
-  if (!is_decimal(type)) return type;
-  int digits = 0;
-  if (call.size() == 2) {
-    const auto literal =
-        call.argument(1).form == Form::number ? parse_number<int>(call.argument(1).text) : std::nullopt;
-    if (!literal) call.fail(call.argument(1).span, "the number of digits to keep of a DECIMAL must be a literal");
-    digits = std::max(*literal, -1);
+  const std::optional<std::int64_t> digits = call.size() == 2 ? call.integer(1) : 0;
+  if (!is_decimal(type) || !digits) return type;
+  if (!std::in_range<int>(*digits)) return std::nullopt;
+  if (*digits >= type.scale()) return type;
+  const int scale = std::max(static_cast<int>(*digits), 0);
+  return DataType::decimal(std::min(whole_digits(type) + scale + 1, 38), scale);
+}
+
+Result extracted(const Call& call) {
+  constexpr auto of_months =
+      std::to_array<std::string_view>({"MONTH", "QUARTER", "YEAR", "ISOYEAR", "DECADE", "CENTURY", "MILLENNIUM"});
+  const std::string_view unit = call.size() == 2 ? call.argument(0).text : call.node().function->extracts;
+  const DataType& type = call.type(call.size() - 1);
+  const bool needs_months = std::ranges::find(of_months, unit) != of_months.end();
+  if (is_interval(type) && needs_months != (type.interval_from() == IntervalUnit::month)) {
+    call.fail(call.node().span, fmt::format("this interval has no {}", unit));
   }
-  if (digits >= type.scale()) return type;
-  digits = std::max(digits, 0);
-  return DataType::decimal(std::min(whole_digits(type) + digits + 1, 38), digits);
+  return DataType::bigint();
 }
 
 Result whole(const Call& call) {
@@ -112,35 +116,31 @@ Result whole(const Call& call) {
     call.fail(call.node().span, "a date or time is rounded to a unit, and nothing else is",
               "write FLOOR(time TO HOUR)");
   }
+  if (call.size() == 2 && (call.argument(1).text == "MICROSECOND" || call.argument(1).text == "NANOSECOND")) {
+    call.fail(call.node().span, "a time cannot be rounded to less than a MILLISECOND");
+  }
   return is_decimal(type) ? DataType::decimal(type.precision(), 0) : type;
 }
 
 Result comparison(const Call& call) {
-  const bool bounds_fit = call.size() < 3 || comparable(call.type(1), call.type(2));
-  return all_comparable_with_first(call) && bounds_fit ? Result(DataType::boolean()) : std::nullopt;
+  for (std::size_t i = 0; i < call.size(); ++i) {
+    if (!comparable(call.type(i), call.type((i + 1) % call.size()))) return std::nullopt;
+  }
+  return DataType::boolean();
 }
 
 Result membership(const Call& call) {
   const Result values = call.common_type(Rules::calcite, 1);
-  if (!values || !comparable(call.type(0), *values)) return std::nullopt;
-  const auto holds_null = [](const DataType& type) {
-    return type.nullable() ||
-           (type.kind() == TypeKind::row && std::ranges::any_of(type.fields(), &DataType::nullable, &Field::type));
-  };
-  return DataType::boolean().with_nullable(holds_null(call.type(0)) || holds_null(*values));
+  return values && comparable(call.type(0), *values) ? Result(DataType::boolean()) : std::nullopt;
 }
 
 Result overlap(const Call& call) {
-  bool nullable = false;
+  const DataType& start = call.inner(0).type(0);
   for (const Call& period : {call.inner(0), call.inner(1)}) {
-    const DataType& start = period.type(0);
-    const auto fits = [&](const DataType& other) { return is_datetime(other) && comparable(start, other); };
-    if (!is_datetime(start) || !fits(call.inner(0).type(0)) || !(is_interval(period.type(1)) || fits(period.type(1)))) {
-      return std::nullopt;
-    }
-    nullable = nullable || period.any_nullable();
+    const bool end_fits = is_interval(period.type(1)) || period.type(1).kind() == start.kind();
+    if (!is_datetime(start) || period.type(0).kind() != start.kind() || !end_fits) return std::nullopt;
   }
-  return DataType::boolean().with_nullable(nullable);
+  return DataType::boolean();
 }
 
 Result concatenation(const Call& call) {
@@ -172,14 +172,14 @@ Result cast(const Call& call) {
     call.fail(call.node().span,
               fmt::format("there is no cast from {} to {}", to_string(from.with_nullable(true)), to_string(to)));
   }
-  return to;
+  return from.nullable() || call.is_call_of("TRY_CAST") ? with_nullable_fields(to) : to.not_null();
 }
 
 Result shifted(const Call& call) {
   const std::string& unit = call.argument(0).text;
   const DataType& type = call.type(2);
   const bool is_clock_unit = unit == "HOUR" || unit == "MINUTE" || unit == "SECOND";
-  if (unit == "MICROSECOND" && type.kind() != TypeKind::time) {
+  if (unit == "MICROSECOND") {
     const int precision = std::max(6, is_timestamp(type) ? type.precision() : 0);
     return type.kind() == TypeKind::timestamp_ltz ? DataType::timestamp_ltz(precision) : DataType::timestamp(precision);
   }
@@ -193,7 +193,7 @@ Result units_between(const Call& call) {
 Result source_watermark(const Call& call) {
   const DataType* rowtime = call.setting().rowtime;
   if (rowtime == nullptr) call.fail(call.node().span, "SOURCE_WATERMARK() belongs in a WATERMARK clause");
-  return *rowtime;
+  return call.is_whole_expression() ? *rowtime : DataType::timestamp_ltz(3);
 }
 
 Result case_when(const Call& call) {
@@ -221,7 +221,9 @@ Result if_else(const Call& call) {
   return is_timestamp(call.type(1)) ? call.type(1) : call.common_type(Rules::calcite, 1);
 }
 
-Result null_if(const Call& call) { return comparison(call) ? Result(call.type(0)) : std::nullopt; }
+Result null_if(const Call& call) {
+  return comparison(call) ? common_type({}, call.type(0), Rules::calcite) : std::nullopt;
+}
 
 Result coalesce(const Call& call) {
   const Result common = converted_to_common_type(call);
@@ -232,6 +234,7 @@ Result coalesce(const Call& call) {
 
 Result if_null(const Call& call) {
   const Result common = converted_to_common_type(call);
+  if (common && !call.type(0).nullable() && needs_no_cast(call.type(0), *common)) return call.type(0);
   return common ? common->with_nullable(call.type(0).nullable() && call.type(1).nullable()) : common;
 }
 
@@ -268,6 +271,10 @@ Result filtered(const Call& call) {
   if (node.function == nullptr || !node.function->has(expr::aggregate)) {
     call.fail(call.node().span, "only an aggregate function takes this clause");
   }
+  if (call.size() == 1 && node.function->name != "ARRAY_AGG")
+    call.fail(call.node().span, "only ARRAY_AGG takes this clause");
+  if (call.size() == 2 && call.holds_aggregate(1))
+    call.fail(call.argument(1).span, "an aggregate cannot be used in FILTER");
   const TypeRule rule = node.function->type;
   const bool may_be_empty = call.size() == 2 && (rule == total || rule == mean || rule == one_of_group);
   return call.type(0).with_nullable(call.type(0).nullable() || may_be_empty);

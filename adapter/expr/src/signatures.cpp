@@ -54,6 +54,10 @@ bool fits(const Call& call, std::string_view signature) {
     if (call.argument(i).form == Form::keyword) continue;
     if (at == signature.size()) return false;
     if (!parameter(signature[at] == '+' ? signature[at - 1] : signature[at++]).accepts(call.type(i))) return false;
+    if (at < signature.size() && signature[at] == '!') {
+      if (call.argument(i).form > Form::literal) return false;
+      ++at;
+    }
   }
   return at == signature.size() || signature[at] == '+';
 }
@@ -72,6 +76,8 @@ std::string describe(std::string_view signatures) {
   for (const char letter : signatures) {
     if (letter == '|') {
       text += ") or (";
+    } else if (letter == '!') {
+      text += " literal";
     } else {
       text.append(text.back() == '(' ? "" : ", ").append(letter == '+' ? "..." : parameter(letter).description);
     }

@@ -118,12 +118,11 @@ void Parser::unit_arguments(Operands& operands) {
 
 void Parser::position_arguments(Operands& operands) {
   // Flink's grammar allows no operator here, since IN would be one.
-  const Token& first = in_.peek();
-  if (in_.at("(") || in_.at("-") || in_.at("+")) in_.fail_expected("a literal, a column or a function call");
+  if (in_.at("(")) in_.fail_expected("a literal, a column or a function call");
   const TokenCursor::Nested nested(in_);
   operands.push_back({primary()});
   if (!in_.accept("IN")) {
-    in_.fail_expected("IN", first.kind == TokenKind::end ? "" : "LOCATE(part, text) takes any expressions");
+    in_.fail_expected("IN", "LOCATE(part, text) takes any expressions");
   }
   operands.push_back({expression(), " IN "});
   if (in_.accept("FROM")) operands.push_back({expression(), " FROM "});

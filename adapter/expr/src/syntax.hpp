@@ -81,6 +81,7 @@ struct Node {
   Span span;
   const Function* function = nullptr;
   std::string text;  ///< In the spelling that Flink stores. Of a call: DISTINCT, ALL or nothing.
+  /// The parts of a name as written. Of a literal: its spelling in a view's original text, where that differs.
   std::vector<std::string> path;
   DataType type;
 };

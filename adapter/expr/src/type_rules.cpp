@@ -80,6 +80,8 @@ std::optional<DataType> common_members(const DataType& a, const DataType& b, Rul
 }
 
 std::optional<DataType> common_values(const DataType& a, const DataType& b, Rules rules) {
+  // Calcite finds no type for a collection that comes after a NULL.
+  if (rules == Rules::calcite && is_null(a) && is_collection(b)) return std::nullopt;
   if (is_null(a) || is_null(b)) return is_null(a) ? b : a;
   if (!same_family(a, b)) {
     if (rules == Rules::calcite) return std::nullopt;
@@ -109,6 +111,13 @@ DataType with_members(const DataType& type, std::vector<Field> members) {
   return rebuilt().with_nullable(type.nullable());
 }
 
+DataType with_nullable_fields(const DataType& type) {
+  if (type.kind() != TypeKind::row) return type.with_nullable(true);
+  std::vector<Field> fields;
+  for (const Field& field : type.fields()) fields.push_back({field.name, with_nullable_fields(field.type)});
+  return DataType::row(std::move(fields));
+}
+
 DataType as_decimal(const DataType& type) {
   switch (type.kind()) {
     case TypeKind::tinyint: return DataType::decimal(3, 0);
@@ -133,6 +142,9 @@ bool comparable(const DataType& a, const DataType& b) {
 }
 
 bool can_cast(const DataType& from, const DataType& to) {
+  // Flink gives this cast the type of a MULTISET.
+  if (is_collection(from) && is_collection(to) && from.element().kind() == TypeKind::row && is_text(to.element()))
+    return false;
   if (is_constructed(from) || is_constructed(to) || is_null(from) || from.kind() == TypeKind::raw) {
     return can_cast_member(from, to);
   }
@@ -160,11 +172,12 @@ bool needs_no_cast(const DataType& from, const DataType& to) {
   if (from.nullable() && !to.nullable()) return false;
   if (is_constructed(from)) return all_members(from, to, needs_no_cast);
   if (is_varying(to) && same_family(from, to)) return from.length() <= to.length();
-  return from.not_null() == to.not_null();
+  return from.kind() == TypeKind::time ? to.kind() == TypeKind::time : from.not_null() == to.not_null();
 }
 
 std::optional<DataType> common_type(const DataType& a, const DataType& b, Rules rules) {
-  const auto common = common_values(a, b, rules);
+  auto common = common_values(a, b, rules);
+  if (common && common->kind() == TypeKind::time && rules == Rules::flink) common = DataType::time(0);
   return common ? std::optional(common->with_nullable(a.nullable() || b.nullable())) : std::nullopt;
 }
 

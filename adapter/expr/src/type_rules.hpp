@@ -39,6 +39,9 @@ inline bool is_constructed(const DataType& type) {
 /// The same kind of array, multiset, map or row, holding other types.
 [[nodiscard]] DataType with_members(const DataType& type, std::vector<Field> members);
 
+/// The nullable type as a CAST names it: the fields of a nullable ROW are nullable too.
+[[nodiscard]] DataType with_nullable_fields(const DataType& type);
+
 /// An exact number as the DECIMAL that holds it.
 [[nodiscard]] DataType as_decimal(const DataType& type);
 /// A DECIMAL for a result that may need more than 38 digits: it gives up scale, down to 6.

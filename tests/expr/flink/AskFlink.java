@@ -81,6 +81,7 @@ public final class AskFlink {
 
   private String answer(String text) {
     try {
+      if (text.equals("SHOW FUNCTIONS")) return String.join(" ", flink.listFunctions());
       return text.regionMatches(true, 0, "SELECT ", 0, 7) ? view(text) : expression(text);
     } catch (RuntimeException | AssertionError refusal) {
       Throwable cause = refusal;

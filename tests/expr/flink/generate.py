@@ -63,6 +63,13 @@ SYNTAX = {
     "ROW({}, {})": "**",
     "({}, {}) OVERLAPS ({}, {})": "tttt|DvDD|TTTv",
     "TRIM({})": "c",
+    "SUBSTRING({} FROM {} FOR {})": "cii",
+    "CEIL({})": "n",
+    "NULLIF({}, {})": "cc",
+    "HOUR({})": "t",
+    "JSON_VALUE({}, {} RETURNING INT DEFAULT {} ON EMPTY)": "cci",
+    "CAST({} AS STRING)": "i",
+    "TRY_CAST({} AS INT)": "c",
     "TRIM(LEADING {} FROM {})": "cc",
     "POSITION({} IN {})": "cc|yy",
     "OVERLAY({} PLACING {} FROM {} FOR {})": "ccii|yyii",
@@ -78,6 +85,9 @@ SYNTAX = {
     "CAST({} AS <type>)": "*|n|c|t|a",
     "TRY_CAST({} AS <type>)": "*|n|c",
 }
+# Operands that are operations, and places between operators: together they decide where parentheses go.
+OPERATIONS = {"c": "ns || s", "i": "ni + i", "n": "ni + d", "b": "nb OR b", "t": "ts + INTERVAL '1' DAY", "*": "i + 1"}
+PLACES = ["s || {}", "{} || s", "2 * {}", "- {}", "b = {}", "FLOOR({} TO DAY)", "{} + INTERVAL '1' DAY"]
 ALIKE = "nn|nnn|cc|ccc|tt|aa|mm|rr|yy|*0|0*"
 
 
@@ -93,7 +103,7 @@ class Generator:
                 signatures += "|" + ALIKE
             if signatures == "a*":
                 signatures = "ai|an|ac|a*"
-            repeated = re.sub(r"(\w*)([^|])\+", r"\1\2|\1\2\2|\1\2\2\2", signatures)
+            repeated = re.sub(r"(\w*)([^|])\+", r"\1\2|\1\2\2|\1\2\2\2", signatures.replace("!", ""))
             for signature in repeated.split("|"):
                 forms = self.aggregates if "aggregate" in rest else self.forms
                 form = f"{name}({', '.join(['{}'] * len(signature))})"
@@ -131,6 +141,12 @@ class Generator:
         yield from (HERE / "questions.txt").read_text().splitlines()
         for form, signatures in self.forms.items():
             yield from self.flat(form, signatures, count)
+        for (form, signatures), place in itertools.product(SYNTAX.items(), PLACES):
+            letters = signatures.split("|")[0].replace("d", "t")
+            operands = [f"({OPERATIONS[letter]})" if letter in OPERATIONS else self.value(letter) for letter in letters]
+            yield place.format(f"({self.fill(form, operands)})")
+        for name, _ in itertools.product(sorted({form.split("(")[0] for form in self.forms if form not in SYNTAX}), range(count)):
+            yield f"{name}({', '.join(self.value(self.random.choice('ccin*')) for _ in range(self.random.randrange(5)))})"
         for form, signatures in self.aggregates.items():
             for call in self.flat(form, signatures, count // 2):
                 yield f"SELECT {call} FROM samples" + self.random.choice(["", " GROUP BY i"])
