@@ -17,7 +17,7 @@ class Terminal:
                               capture_output=True, encoding="utf-8").stdout
 
     def start(self, *options):
-        self.tmux("new-session", "-d", "-x", "150", "-y", "100", "sh", "-c", '"$@"; echo "status $?"; exec cat', "sh",
+        self.tmux("new-session", "-d", "-x", "150", "-y", "100", "sh", "-c", 'trap : INT; "$@"; echo "status $?"; exec cat', "sh",
                   self.hivelink.binary, "sql", *options)
         self.wait_for_line("hive.default>")
 

@@ -92,6 +92,13 @@ Table only_table(const std::string& sql, Dialect dialect) {
   return evaluate_scripts(scripts, {.dialect = dialect}).catalog->get_table({"default", "t"});
 }
 
+TEST(Ddl, AnEmptyColumnCommentIsStoredAsFlinkStoresIt) {
+  const std::vector<Source> scripts = {Source("t.sql", "CREATE TABLE t (a INT COMMENT '', b INT)")};
+  const Properties stored = evaluate_scripts(scripts).catalog->metastore().get_table({"default", "t"})->parameters;
+  EXPECT_EQ(stored.at("flink.schema.0.comment"), "");
+  EXPECT_FALSE(stored.contains("flink.schema.1.comment"));
+}
+
 TEST(Ddl, HiveTablesReadBackFromBothDialects) {
   for (const std::string clauses :
        {"", "STORED AS parquet TBLPROPERTIES ('a\\'b' = 'c\\\\\\n')", "STORED AS jsonfile LOCATION 'file:///x y'",

@@ -93,6 +93,11 @@ std::string to_string(const ObjectPath& path) {
   return quote_identifier(path.database) + '.' + quote_identifier(path.name);
 }
 
+bool operator==(const Column& a, const Column& b) {
+  return a.name == b.name && a.type == b.type && a.comment == b.comment && a.kind == b.kind &&
+         a.metadata_key == b.metadata_key && a.is_virtual == b.is_virtual && a.expression == b.expression;
+}
+
 const Column* Table::find_column(std::string_view name) const {
   const auto found = std::ranges::find(columns, name, &Column::name);
   return found == columns.end() ? nullptr : &*found;

@@ -71,6 +71,12 @@ IfMissing Clauses::if_exists() { return accept_all({"IF", "EXISTS"}) ? IfMissing
 
 std::string Clauses::comment() { return accept("COMMENT") ? string_literal("a comment") : ""; }
 
+void Clauses::column_comment(Column& column) {
+  if (!at("COMMENT")) return;
+  column.comment = comment();
+  column.has_empty_comment = column.comment.empty();
+}
+
 Placement Clauses::placement() {
   if (accept("FIRST")) return {.first = true};
   if (accept("AFTER")) return {.after = column_name()};

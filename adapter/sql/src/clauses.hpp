@@ -42,6 +42,7 @@ class Clauses : public detail::TokenCursor {
   IfMissing if_exists();
   /// Empty if there is no COMMENT.
   std::string comment();
+  void column_comment(Column& column);
   Placement placement();
   Cascade cascade();
   /// Hive's PURGE, which is accepted and not obeyed.

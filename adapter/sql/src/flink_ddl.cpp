@@ -15,7 +15,8 @@ std::string column_line(const Column& column, TypeStyle style) {
   std::string line = quote_identifier(column.name);
   if (column.kind != ColumnKind::computed) line.append(" ").append(to_string(column.type, style));
   if (column.kind != ColumnKind::physical) line.append(" ").append(sql::column_extras(column));
-  return line + sql::comment_clause(column.comment, flink);
+  return line + (column.has_empty_comment && column.comment.empty() ? " COMMENT ''"
+                                                                    : sql::comment_clause(column.comment, flink));
 }
 
 void add_storage_options(const ObjectPath& path, const Table& table, Properties& options) {

@@ -71,8 +71,7 @@ void column(Clauses& in, SchemaDecl& schema, Placing placing) {
       primary_key(in, schema, &decl);
     }
   }
-  decl.has_comment = in.at("COMMENT");
-  decl.column.comment = in.comment();
+  in.column_comment(decl.column);
   if (placing == Placing::yes) decl.placement = in.placement();
 }
 

@@ -60,8 +60,7 @@ ColumnDecl& column(Clauses& in, SchemaDecl& schema) {
     throw;
   }
   column_constraints(in, schema, decl);
-  decl.has_comment = in.at("COMMENT");
-  decl.column.comment = in.comment();
+  in.column_comment(decl.column);
   return decl;
 }
 
@@ -155,7 +154,7 @@ std::vector<TableChange> change_column(Clauses& in) {
   if (from.text != decl.column.name) {
     changes.emplace_back(change::RenameColumn{std::move(from), {decl.column.name, decl.name_span}});
   }
-  changes.emplace_back(change::Modify{std::move(schema)});
+  changes.emplace_back(change::Modify{.schema = std::move(schema), .may_add_key = true});
   return changes;
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "hivelink/ddl.hpp"
+
 namespace hivelink::sql {
 namespace {
 
@@ -160,8 +162,9 @@ std::optional<Dialect> dialect_named(std::string_view value) {
 }
 
 Parser::Parser(const Source& script, Options options)
-    : in_(script, options.dialect, options.variables, std::move(options.warn)),
-      dialect_(options.dialect),
+    : in_(script, script.text().starts_with(hive_dialect_line) ? Dialect::hive : options.dialect, options.variables,
+          std::move(options.warn)),
+      dialect_(in_.dialect()),
       default_dialect_(options.default_dialect) {}
 
 std::optional<Statement> Parser::next() {

@@ -37,7 +37,6 @@ struct ColumnDecl {
   Span name_span;
   Span type_span;
   std::shared_ptr<const detail::Expression> expression;
-  bool has_comment = false;
   Placement placement;
 };
 
@@ -140,6 +139,7 @@ struct Add {
 };
 struct Modify {
   SchemaDecl schema;
+  bool may_add_key = false;  ///< As Hive's CHANGE COLUMN may.
 };
 struct ReplaceColumns {
   SchemaDecl schema;

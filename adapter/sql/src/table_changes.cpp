@@ -57,8 +57,7 @@ class Changer {
 
   void operator()(const change::Modify& modify) {
     const SchemaDecl schema = folded(modify.schema);
-    // Hive's CHANGE COLUMN may bring the first key with it.
-    if (schema.key && !table_.primary_key && context_.workspace.dialect() == Dialect::flink) {
+    if (schema.key && !table_.primary_key && !modify.may_add_key) {
       context_.fail(schema.key->span, "the table has no primary key", "use ADD to give it one");
     }
     if (schema.watermark && !table_.watermark) {
@@ -67,9 +66,8 @@ class Changer {
     ColumnList columns(table_.columns);
     for (const ColumnDecl& decl : schema.columns) {
       const auto column = existing(columns, {decl.column.name, decl.name_span});
-      std::string comment = decl.has_comment ? decl.column.comment : column->comment;
-      *column = decl.column;
-      column->comment = std::move(comment);
+      std::string comment = std::exchange(*column, decl.column).comment;
+      if (column->comment.empty() && !column->has_empty_comment) column->comment = std::move(comment);
       place(columns, column, decl.placement);
     }
     finish(schema, columns);

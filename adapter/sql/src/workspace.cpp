@@ -70,10 +70,12 @@ Table Workspace::table(const FullName& name) {
   }
 }
 
+bool Workspace::hides_builtin(const std::string& name) {
+  return !temporary_functions.empty() && temporary_functions.contains({.path = {.name = detail::to_lower(name)}});
+}
+
 std::optional<std::vector<std::string>> Workspace::find_function(std::span<const std::string> name) {
-  if (name.size() == 1 && temporary_functions.contains({.path = {.name = detail::to_lower(name[0])}})) {
-    return std::vector{name[0]};
-  }
+  if (name.size() == 1 && hides_builtin(name[0])) return std::vector{name[0]};
   if (name.size() < 3 || (name.size() == 3 && catalogs->contains(name[0]))) {
     const FullName full = function_name(name);
     const Catalog& home = catalog(full.catalog);

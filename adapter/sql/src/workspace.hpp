@@ -58,6 +58,7 @@ struct Workspace : detail::NameResolver {
   [[nodiscard]] Table table(const FullName& name);
 
   [[nodiscard]] std::optional<std::vector<std::string>> find_function(std::span<const std::string> name) override;
+  [[nodiscard]] bool hides_builtin(const std::string& name) override;
   [[nodiscard]] std::optional<FoundTable> find_table(std::span<const std::string> name) override;
 
   [[nodiscard]] Dialect dialect() const;

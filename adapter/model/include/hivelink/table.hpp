@@ -36,8 +36,10 @@ struct Column {
   std::string metadata_key;  ///< Of a metadata column; empty when it is the column's name.
   bool is_virtual = false;   ///< Of a metadata column.
   std::string expression;    ///< Of a computed column, in the form Flink stores.
+  /// Flink stores the empty text of `COMMENT ''`. It means the same as no comment, so it is not compared.
+  bool has_empty_comment = false;
 
-  friend bool operator==(const Column&, const Column&) = default;
+  friend bool operator==(const Column& a, const Column& b);
 };
 
 struct Watermark {

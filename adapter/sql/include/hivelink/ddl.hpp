@@ -12,6 +12,9 @@
 // Objects as the statements that create them, without the closing semicolon.
 namespace hivelink {
 
+/// A script whose first line is this starts in Hive's dialect. To Hive it is a comment.
+inline constexpr std::string_view hive_dialect_line = "-- hivelink: dialect hive";
+
 struct DdlOptions {
   /// Written before the database's name, unless empty.
   std::string catalog;
