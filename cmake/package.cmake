@@ -75,6 +75,13 @@ foreach(library IN LISTS hivelink_libraries)
   set_property(TARGET ${library} PROPERTY INTERFACE_LINK_LIBRARIES ${rewritten})
 endforeach()
 
+if(HIVELINK_BUILD_TESTS)
+  # The examples are projects of their own. This target only gives editors and clang-tidy their compile commands.
+  add_library(hivelink_examples OBJECT EXCLUDE_FROM_ALL examples/custom_catalog/custom_catalog.cpp
+                                                        examples/ingest/ingest.cpp)
+  target_link_libraries(hivelink_examples PRIVATE hivelink::all)
+endif()
+
 include(CMakePackageConfigHelpers)
 set(hivelink_package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/hivelink)
 write_basic_package_version_file(hivelink-config-version.cmake COMPATIBILITY SameMinorVersion)

@@ -160,7 +160,8 @@ Difference compare_and_swap(const Scratch& scratch) {
   TableRecord record = scratch.round_trip(scratch.new_record());
   record.parameters["probe"] = "stale";
   try {
-    scratch.metastore.alter_table(scratch.path, record, {.expected_ddl_time = "1"});
+    scratch.metastore.alter_table(scratch.path, record,
+                                  {.expected_ddl_time = "1", .check = ExpectationCheck::server_only});
   } catch (const Conflict&) {
     return {};
   }
