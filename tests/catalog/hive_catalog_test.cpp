@@ -5,6 +5,8 @@
 #include "catalog/subject.hpp"
 #include "hivelink/metastore_rules.hpp"
 #include "hivelink/record_codec.hpp"
+#include "hivelink/thrift_metastore.hpp"
+#include "support/peers.hpp"
 
 namespace hivelink::test {
 namespace {
@@ -42,7 +44,7 @@ TEST_P(OverMetastore, AnAlterKeepsWhatItDoesNotName) {
   table.storage->skewed_values = {{"a"}, {"b"}};
   TableRecord made = encode_table(at("t"), table).record;
   made.parameters = {
-      {"EXTERNAL", "true"}, {"spark.sql.create.version", "3.5"}, {"transient_lastDdlTime", "4000000000"}};
+      {"EXTERNAL", "TRUE"}, {"spark.sql.create.version", "3.5"}, {"transient_lastDdlTime", "4000000000"}};
   metastore->create_table(made, {});
   const TableRecord before = *metastore->get_table(at("t"));
 
@@ -122,6 +124,15 @@ TEST_P(OverMetastore, ConstraintsFollowAlters) {
     }
     EXPECT_EQ(metastore->get_constraints(path), ConstraintRecords{});
   }
+}
+
+TEST_P(OverMetastore, ARefusedColumnChangeKeepsTheKey) {
+  Table table = hive_table();
+  table.primary_key = PrimaryKey{{"id"}};
+  const Table before = catalog->get_table(create("t", table));
+  const auto narrow = [](Table& stored) { stored.columns[0].type = DataType::integer(); };
+  EXPECT_ERROR(alter(at("t"), narrow), InvalidArgument, "does not let bigint become int");
+  EXPECT_EQ(catalog->get_table(at("t")), before);
 }
 
 TEST_P(OverMetastore, NotNullIsStoredOrRefusedBeforeAnyWrite) {
@@ -333,6 +344,46 @@ TEST_P(OverServer, AnExactFilterGoesToTheServer) {
   EXPECT_THAT(take_calls(), Each(Not(HasSubstr("get_partition_names"))));
   EXPECT_EQ(catalog->list_partitions(path, {.filter = "n > '0'"}).size(), 2U);
   EXPECT_THAT(take_calls(), Each(Not(HasSubstr("by_filter"))));
+}
+
+TEST(LargeTable, FortyThousandPartitionsGoInAndComeOutInOrder) {
+  constexpr int count = 40'000;
+  const PrivatePeer server("metastore", {"--hive", "3.1", "--jit", "full"});
+  HiveCatalog catalog(open_thrift_metastore({.endpoints = {{.host = server.host(), .port = server.port()}}}));
+  const TempDir data;
+  const ObjectPath path{"default", "t"};
+  catalog.create_table(path, external_at("file:" + data.path().string(), {{"n", DataType::integer()}}), IfExists::fail);
+  // One directory for all, since the server is slow to make them.
+  std::vector<Partition> partitions = numbered_partitions(count);
+  for (Partition& partition : partitions) partition.location = "file:" + data.path().string();
+
+  EXPECT_EQ(catalog.add_partitions(path, std::span(partitions).first(1500), IfExists::fail), 1500U);
+  EXPECT_EQ(catalog.add_partitions(path, partitions, IfExists::ignore), count - 1500U);
+  Names values;
+  catalog.get_partitions(path, {}, [&](Partition&& partition) { values.push_back(*partition.spec["n"]); });
+  EXPECT_EQ(values.size(), partitions.size());
+  EXPECT_TRUE(std::ranges::adjacent_find(values, std::greater_equal{}) == values.end());
+  EXPECT_EQ(catalog.list_partitions(path, {.filter = "n >= 5000"}).size(), count - 5000U);
+
+  std::vector<PartitionSpec> doomed = catalog.list_partitions(path, {.filter = "n < 1100"});
+  doomed.push_back({{"n", "99999"}});
+  EXPECT_ERROR(catalog.drop_partitions(path, doomed, IfMissing::fail), PartitionNotFound, "n=99999");
+  EXPECT_EQ(catalog.drop_partitions(path, doomed, IfMissing::ignore), 1100U);
+}
+
+/// Plays a metastore whose database is latin1, by changing the stored record once the write is done.
+TEST_P(OverServer, MangledTextIsReported) {
+  const auto mangle = [&](const CallEvent& call) {
+    if (!call.method.starts_with("create_table")) return;
+    alter(at("t"), [](Table& stored) { stored.comment = "??"; });
+  };
+  std::string said;
+  HiveCatalog watched(open_thrift_metastore(server_settings(), mangle),
+                      {.warn = [&](const Diagnostic& warning) { said += render(warning, "warning"); }});
+  Table table = kafka_table();
+  table.comment = "订单";
+  watched.create_table(at("t"), table, IfExists::fail);
+  EXPECT_THAT(said, AllOf(HasSubstr("non-ASCII text in property `flink.comment`"), HasSubstr("latin1")));
 }
 
 }  // namespace

@@ -9,18 +9,21 @@
 
 namespace hivelink::test {
 
+ClientSettings Subject::server_settings() const {
+  const Peer& server = shared_metastore({GetParam()[5], '.', GetParam()[7]});
+  return {.endpoints = {{.host = server.host(), .port = server.port()}}};
+}
+
 std::shared_ptr<Metastore> Subject::open_metastore() {
   if (is("embedded")) return open_embedded_metastore(scratch.path() / "metastore.db");
   if (is("memory_store")) {
     if (!memory_store_) memory_store_ = make_memory_metastore();
     return memory_store_;
   }
-  const Peer& server = shared_metastore({GetParam()[5], '.', GetParam()[7]});
-  return open_thrift_metastore({.endpoints = {{.host = server.host(), .port = server.port()}}},
-                               [this](const CallEvent& call) {
-                                 const std::scoped_lock lock(mutex_);
-                                 if (call.method != "set_ugi") calls_.emplace_back(call.method);
-                               });
+  return open_thrift_metastore(server_settings(), [this](const CallEvent& call) {
+    const std::scoped_lock lock(mutex_);
+    if (call.method != "set_ugi") calls_.emplace_back(call.method);
+  });
 }
 
 std::unique_ptr<HiveCatalog> Subject::connect(HiveCatalogOptions options) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "catalog/contract_core.hpp"
+#include "hivelink/client_settings.hpp"
 #include "hivelink/hive_catalog.hpp"
 #include "support/errors.hpp"
 #include "support/scratch.hpp"
@@ -31,6 +32,7 @@ class Subject : public ::testing::TestWithParam<std::string> {
 
   /// Another client of the same metastore.
   [[nodiscard]] std::unique_ptr<HiveCatalog> connect(HiveCatalogOptions options = {});
+  [[nodiscard]] ClientSettings server_settings() const;
   /// What was warned of since the last call, one line each.
   std::string take_warnings();
   /// The Thrift calls made since the last call.

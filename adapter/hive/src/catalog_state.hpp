@@ -47,6 +47,8 @@ struct HiveCatalog::State {
                          const std::function<void(const TableRecord&)>& change);
   /// Replaces `before` with `after` unless someone else has written in between.
   void swap_table(const TableRecord& before, TableRecord after, Cascade cascade = Cascade::no);
+  /// The same, and brings the constraints along. A failure puts the old constraints back.
+  void swap_table_and_constraints(const StoredTable& before, StoredTable after, Cascade cascade);
   [[nodiscard]] bool drop(const TableRecord& table, IfMissing if_missing, Files wanted);
 
   /// @throws TableNotPartitioned

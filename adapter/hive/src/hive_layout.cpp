@@ -258,7 +258,8 @@ void write_external(TableRecord& record, const Table* before, Table& table) {
   if (table.view) throw InvalidArgument("a view cannot be external");
   record.type = table.external ? "EXTERNAL_TABLE" : "MANAGED_TABLE";
   take(record.parameters, external_key);
-  if (table.external || hive_flag) record.parameters.emplace(external_key, hive_flag.value_or("TRUE"));
+  // Hive 2 gives the table its type by the value in capitals alone.
+  if (table.external || hive_flag) record.parameters.emplace(external_key, table.external ? "TRUE" : "FALSE");
 }
 
 void read_constraints(const ConstraintRecords& constraints, Table& table) {

@@ -68,6 +68,8 @@ void change_constraints(Metastore& metastore, const ObjectPath& path, const Cons
 void restore_constraints(Metastore& metastore, const ObjectPath& path, const ConstraintRecords& wanted,
                          Error& failure) {
   try {
+    // The failure may have been a cancellation, which must not stop this.
+    const CallScope scope({.deadline = std::chrono::steady_clock::now() + std::chrono::seconds(30)});
     change_constraints(metastore, path, metastore.get_constraints(path), wanted);
   } catch (const Error& error) {
     failure.diagnostic().hint = fmt::format(
@@ -146,11 +148,36 @@ void HiveCatalog::State::swap_table(const TableRecord& before, TableRecord after
   try {
     metastore.alter_table(path_of(before), after, how);
   } catch (MetastoreError& error) {
+    // Said only now, since a server can be told to skip its check of the types.
+    if (std::string_view(error.what()).find("types incompatible") != std::string_view::npos) {
+      check_table_change(before, after, metastore.server_info().generation);
+    }
     watch.explain(error, after);
     throw;
   }
   files.written();
   watch.table_written(after, &before);
+}
+
+void HiveCatalog::State::swap_table_and_constraints(const StoredTable& before, StoredTable after, Cascade cascade) {
+  const ObjectPath path = path_of(before.record);
+  // A server ties constraints to the list of columns. Hive 2 and 3 cannot replace a list that has any, and Hive 4 may
+  // forget them.
+  const bool unsettled = has_any(before.constraints) && after.record.columns != before.record.columns;
+  bool touched = false;
+  try {
+    if (unsettled && is_before_hive4(metastore.server_info().generation)) {
+      touched = true;
+      change_constraints(metastore, path, before.constraints, {});
+    }
+    swap_table(before.record, std::move(after.record), cascade);
+    touched = true;
+    change_constraints(metastore, path, unsettled ? metastore.get_constraints(path) : before.constraints,
+                       after.constraints);
+  } catch (Error& error) {
+    if (touched) restore_constraints(metastore, path, before.constraints, error);
+    throw;
+  }
 }
 
 bool HiveCatalog::State::drop(const TableRecord& table, IfMissing if_missing, Files wanted) {
@@ -243,18 +270,7 @@ void HiveCatalog::alter_table(const ObjectPath& path, const Edit<Table>& edit, I
     check_partition_keys_kept(record, stored.record);
     if (stored.constraints != constraints) fit_constraints(*metastore_, stored, constraints.primary_key);
 
-    const bool new_columns = stored.record.columns != record.columns;
-    state_->swap_table(record, std::move(stored.record), cascade);
-    if (!has_any(constraints) && !has_any(stored.constraints)) return;
-    const ObjectPath key = path_of(record);
-    try {
-      // A server ties constraints to the list of columns, and forgets them when that is replaced.
-      change_constraints(*metastore_, key, new_columns ? metastore_->get_constraints(key) : constraints,
-                         stored.constraints);
-    } catch (Error& error) {
-      restore_constraints(*metastore_, key, constraints, error);
-      throw;
-    }
+    state_->swap_table_and_constraints({record, constraints}, std::move(stored), cascade);
   });
 }
 

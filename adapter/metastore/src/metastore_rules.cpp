@@ -122,7 +122,7 @@ bool is_type_change_allowed(std::string_view from, std::string_view to, ServerGe
     return is_string_type(old_name) || old_rank >= 0 || old_name == "date" || old_name.starts_with("timestamp");
   }
   if (is_string_type(old_name)) {
-    return new_name == "double" && (generation == ServerGeneration::hive2 || generation == ServerGeneration::hive3);
+    return new_name == "double" && is_before_hive4(generation);
   }
   return old_rank >= 0 && old_rank < numeric_rank(new_name);
 }
@@ -186,7 +186,7 @@ bool is_marked_for_purging(const TableRecord& table) { return is_true(table.para
 bool owns_files(const TableRecord& table, ServerGeneration generation) {
   if (is_view(table)) return false;
   if (!is_external(table)) return true;
-  return is_marked_for_purging(table) && generation != ServerGeneration::hive2 && generation != ServerGeneration::hive3;
+  return is_marked_for_purging(table) && !is_before_hive4(generation);
 }
 
 std::string location_key(std::string_view location) {

@@ -266,8 +266,14 @@ std::string key_for_server(const Condition& condition) {
   for (const std::string& literal : condition.literals) {
     const auto number = is_integer(key.type.kind()) ? parse_number<std::int64_t>(literal) : std::nullopt;
     if (!number && !(is_string && is_plain_value(literal))) return {};
-    terms.push_back(number ? fmt::format("{} {} {}", key.name, op->symbol, *number)
-                           : fmt::format("{} = \"{}\"", key.name, literal));
+    if (!number) {
+      terms.push_back(fmt::format("{} = \"{}\"", key.name, literal));
+    } else if (condition.kind == Kind::in) {
+      // Hive 4 tests equality on the stored text, and would miss `02`.
+      terms.push_back(fmt::format("({0} >= {1} and {0} <= {1})", key.name, *number));
+    } else {
+      terms.push_back(fmt::format("{} {} {}", key.name, op->symbol, *number));
+    }
   }
   return fmt::format("({})", fmt::join(terms, " or "));
 }

@@ -31,6 +31,10 @@ inline constexpr std::size_t database_parameter_key = 180;
 inline constexpr std::size_t text = 4000;
 }  // namespace metastore_limits
 
+[[nodiscard]] constexpr bool is_before_hive4(ServerGeneration generation) {
+  return generation == ServerGeneration::hive2 || generation == ServerGeneration::hive3;
+}
+
 enum class ObjectKind { database, table, function };
 
 /// What is valid for ServerGeneration::embedded is valid on every server.
