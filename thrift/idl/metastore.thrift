@@ -337,6 +337,8 @@ service ThriftHiveMetastore {
   list<string> get_partition_names_ps(
       1: string db_name, 2: string tbl_name, 3: list<string> part_vals, 4: i16 max_parts)
     throws (1: MetaException meta, 2: NoSuchObjectException missing)
+  Partition get_partition(1: string db_name, 2: string tbl_name, 3: list<string> part_vals)
+    throws (1: MetaException meta, 2: NoSuchObjectException missing)
   list<Partition> get_partitions_by_names(1: string db_name, 2: string tbl_name, 3: list<string> names)
     throws (1: MetaException meta, 2: NoSuchObjectException missing, 3: InvalidObjectException invalid)
   list<Partition> get_partitions_by_filter(1: string db_name, 2: string tbl_name, 3: string filter, 4: i16 max_parts)

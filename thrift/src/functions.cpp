@@ -27,16 +27,22 @@ FunctionRecord RemoteMetastore::require_function(const ObjectPath& path) {
 
 void RemoteMetastore::create_function(const FunctionRecord& function) {
   const ObjectPath path{function.database, function.name};
+  // A function has no time stamp by which to tell ours from an older one after a lost reply.
   if (get_function(path)) throw detail::function_taken(path);
   FunctionRecord sent = function;
   sent.other_fields = nullptr;
   if (sent.owner.empty()) sent.owner = caller_.user();
-  hms::Function wire = to_wire(sent);
+  store_function(sent);
+}
+
+void RemoteMetastore::store_function(const FunctionRecord& function) {
+  const ObjectPath path{function.database, function.name};
+  hms::Function wire = to_wire(function);
   set_catalog(wire);
   try {
     caller_.write({.what = "creating " + named(path),
                    .send = [&](Client& client) { client.create_function(wire); },
-                   .read_back = [&] { return judge_first_create(sent, get_function(path)); }});
+                   .read_back = [&] { return judge_first_create(function, get_function(path)); }});
   } catch (const Refusal& refusal) {
     if (refusal.reason() == Reason::exists || get_function(path)) throw detail::function_taken(path);
     require_database(path.database);
@@ -44,9 +50,29 @@ void RemoteMetastore::create_function(const FunctionRecord& function) {
   }
 }
 
+// A server's own alter_function ignores the resources, and says nothing.
+void RemoteMetastore::replace_function(const FunctionRecord& before, const FunctionRecord& after) {
+  const ObjectPath path{before.database, before.name};
+  drop_function(path);
+  // Neither cancellation nor a deadline may leave the function dropped.
+  const CallScope unlimited({});
+  try {
+    try {
+      store_function(after);
+    } catch (const Refusal&) {
+      store_function(before);
+      throw;
+    }
+  } catch (const ConnectionError& error) {
+    throw OutcomeUnknown(named(path) + " was dropped to change its resources, and not made again: " + error.what(),
+                         "create it again");
+  }
+}
+
 void RemoteMetastore::alter_function(const FunctionRecord& function) {
   const ObjectPath path{function.database, function.name};
   const FunctionRecord before = require_function(path);
+  if (function.resources != before.resources) return replace_function(before, function);
   hms::Function wire = to_wire(function);
   set_catalog(wire);
   const std::string database = qualified(path.database);

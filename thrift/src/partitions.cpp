@@ -100,10 +100,12 @@ std::vector<PartitionRecord> RemoteMetastore::get_partitions(const ObjectPath& t
 
 std::optional<PartitionRecord> RemoteMetastore::get_partition(const TableRecord& table,
                                                               std::span<const std::string> values) {
-  const std::string name = name_of(table, values);
-  std::vector<PartitionRecord> found = get_partitions(path_of(table), {&name, 1});
-  if (found.empty()) return std::nullopt;
-  return std::move(found.front());
+  return unless_missing([&] {
+    std::vector<hms::Partition> wire;
+    wire.push_back(
+        caller_.read(&Client::get_partition, qualified(table.database), table.name, {values.begin(), values.end()}));
+    return std::move(from_wire(std::move(wire)).front());
+  });
 }
 
 std::optional<std::vector<PartitionRecord>> RemoteMetastore::filter_partitions(const ObjectPath& table,
@@ -179,6 +181,8 @@ class RemoteMetastore::PartitionAdder {
       write.quotable.insert(write.quotable.end(), {&partition.parameters, &partition.storage.serde_parameters});
     }
     store_.caller_.write(write);
+    // A lost attempt may have overtaken the one that was answered, which then found nothing left to add.
+    if (in_doubt_ && added == 0) judge(batch, added);
     return added;
   }
 
@@ -235,7 +239,10 @@ void RemoteMetastore::alter_partition(const TableRecord& table, std::span<const 
   };
   const PartitionRecord before = require_partition();
   const bool renames = !std::ranges::equal(values, partition.values);
-  hms::Partition wire = to_wire(table, partition);
+  // A server's bulk reads leave out some fields of the serde, which Hive 4 would then clear. This read has them all.
+  PartitionRecord whole = partition;
+  whole.other_fields = before.other_fields;
+  hms::Partition wire = to_wire(table, whole);
   set_catalog(wire);
   const std::string database = qualified(table.database);
   const auto send = [&](Client& client) {

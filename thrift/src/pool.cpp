@@ -84,7 +84,11 @@ Pool::Lease Pool::take() {
   CallScope::check();
   std::unique_lock lock(mutex_);
   const auto earlier_failure = connect_failure_;
-  wait_in_scope(changed_, lock, [&] { return in_use_ < settings_.max_connections; });
+  const CallLimits& limits = CallScope::current();
+  while (
+      !changed_.wait_until(lock, limits.stop, limits.deadline, [&] { return in_use_ < settings_.max_connections; })) {
+    CallScope::check();
+  }
   while (!idle_.empty()) {
     std::unique_ptr<Connection> connection = std::move(idle_.back());
     idle_.pop_back();
@@ -142,14 +146,18 @@ std::vector<Endpoint> Pool::endpoints_in_order(const CallLimits& limits) {
 
 std::unique_ptr<Connection> Pool::connect() {
   const auto& timeout = settings_.connect_timeout;
-  const CallLimits whole = within(CallScope::current(), timeout ? 0ms : default_connect_budget);
+  const auto budget = timeout ? 0ms : default_connect_budget;
+  // Whoever has set the passes or the pause between them gets them all, and the budget is then for each pass.
+  const bool tuned = settings_.retry_delay || settings_.connect_attempts != ClientSettings{}.connect_attempts;
+  const CallLimits whole = within(CallScope::current(), tuned ? 0ms : budget);
   FailureReport report;
   for (int pass = 1;; ++pass) {
-    const std::vector<Endpoint> endpoints = endpoints_in_order(within(whole, timeout.value_or(0ms)));
+    const CallLimits this_pass = within(whole, budget);
+    const std::vector<Endpoint> endpoints = endpoints_in_order(within(this_pass, timeout.value_or(0ms)));
     for (std::size_t i = 0; i < endpoints.size(); ++i) {
       if (report.is_lasting(endpoints[i])) continue;
       try {
-        return open(endpoints[i], within(share_of(whole, endpoints.size() - i), timeout.value_or(0ms)));
+        return open(endpoints[i], within(share_of(this_pass, endpoints.size() - i), timeout.value_or(0ms)));
       } catch (const Error& error) {
         if (error.kind() != ErrorKind::connection && error.kind() != ErrorKind::authentication) throw;
         report.add(endpoints[i], error);

@@ -12,13 +12,6 @@
 
 namespace hivelink::thrift {
 
-/// Waits on `changed` until `ready()`, within this thread's CallScope.
-template <typename Predicate>
-void wait_in_scope(std::condition_variable_any& changed, std::unique_lock<std::mutex>& lock, Predicate ready) {
-  const CallLimits& limits = CallScope::current();
-  while (!changed.wait_until(lock, limits.stop, limits.deadline, ready)) CallScope::check();
-}
-
 /// Sleeps within this thread's CallScope.
 void pause(Clock::duration duration);
 

@@ -61,6 +61,8 @@ constexpr auto known_texts = std::to_array<KnownText>({
     {"lock could not be obtained", Reason::race, ""},
     {"duplicate key", Reason::race, ""},
     {"duplicate entry", Reason::race, ""},
+    {"request failed : ", Reason::other,
+     "the usual cause is a value longer than the metastore's database can hold, or text outside its character set"},
 });
 
 /// Databases cut and escape the values that they quote, so every piece of a secret is looked for, not just the whole.

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
-#include <condition_variable>
 #include <mutex>
-#include <set>
 
 #include "caller.hpp"
 #include "hivelink/metastore.hpp"
@@ -102,7 +100,6 @@ class RemoteMetastore final : public Metastore {
                              const ColumnStatisticsMap& statistics) override;
 
  private:
-  class AlterTurn;
   class PartitionAdder;
 
   struct WireConstraints {
@@ -130,6 +127,8 @@ class RemoteMetastore final : public Metastore {
 
   /// What `list()` returns, or no names if it was refused because the database is missing.
   std::vector<std::string> names_in(const std::string& database, const std::function<std::vector<std::string>()>& list);
+  void store_function(const FunctionRecord& function);
+  void replace_function(const FunctionRecord& before, const FunctionRecord& after);
   std::optional<PartitionRecord> get_partition(const TableRecord& table, std::span<const std::string> values);
   std::size_t drop_partition_batch(const ObjectPath& table, std::span<const std::string> names, IfMissing if_missing,
                                    Files files);
@@ -149,8 +148,6 @@ class RemoteMetastore final : public Metastore {
   std::mutex mutex_;
   std::optional<ServerInfo> server_info_;
   std::string default_catalog_;
-  std::set<ObjectPath> being_altered_;
-  std::condition_variable_any alter_ended_;
 };
 
 [[nodiscard]] inline ObjectPath path_of(const TableRecord& table) { return {table.database, table.name}; }

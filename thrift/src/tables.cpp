@@ -28,29 +28,6 @@ hms::EnvironmentContext context_for(const AlterTableOptions& options) {
 
 }  // namespace
 
-/// Makes this client's alters of one table take turns, which stands in for compare-and-swap where a server has none.
-class RemoteMetastore::AlterTurn {
- public:
-  AlterTurn(RemoteMetastore& owner, const ObjectPath& table) : owner_(owner), table_(table) {
-    std::unique_lock lock(owner_.mutex_);
-    wait_in_scope(owner_.alter_ended_, lock, [&] { return !owner_.being_altered_.contains(table_); });
-    owner_.being_altered_.insert(table_);
-  }
-
-  ~AlterTurn() {
-    const std::lock_guard lock(owner_.mutex_);
-    owner_.being_altered_.erase(table_);
-    owner_.alter_ended_.notify_all();
-  }
-
-  AlterTurn(const AlterTurn&) = delete;
-  AlterTurn& operator=(const AlterTurn&) = delete;
-
- private:
-  RemoteMetastore& owner_;
-  const ObjectPath& table_;
-};
-
 std::vector<std::string> RemoteMetastore::list_tables(const std::string& database) {
   return names_in(database, [&] { return caller_.read(&Client::get_all_tables, qualified(database)); });
 }
@@ -143,10 +120,10 @@ void RemoteMetastore::create_table(TableRecord table, const ConstraintRecords& c
 }
 
 void RemoteMetastore::alter_table(const ObjectPath& path, const TableRecord& table, const AlterTableOptions& options) {
-  const AlterTurn turn(*this, path);
   // Reading back needs the earlier record, and the check narrows the gap on servers that ignore compare-and-swap.
   const TableRecord before = require_table(path);
-  if (options.expected_ddl_time && *options.expected_ddl_time != ddl_time(before.parameters)) throw conflict(path);
+  const bool stale = options.expected_ddl_time && *options.expected_ddl_time != ddl_time(before.parameters);
+  if (stale && options.check == ExpectationCheck::client_and_server) throw conflict(path);
 
   const ObjectPath target = path_of(table);
   hms::Table wire = to_wire(table);
