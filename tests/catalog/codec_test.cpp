@@ -79,6 +79,15 @@ TEST(Codec, AGenericTableIsStoredAsFlinkStoresIt) {
   EXPECT_EQ(stored.constraints, ConstraintRecords{});
 }
 
+TEST(Codec, AnEmptyColumnCommentIsKeptAsFlinkKeepsIt) {
+  const StoredTable stored =
+      encode({.columns = {{.name = "a", .type = DataType::integer(), .has_empty_comment = true}}});
+  const auto add = [](Table& table) { table.columns.push_back({"b", DataType::integer()}); };
+  const Properties parameters = patch(stored, add).record.parameters;
+  EXPECT_EQ(parameters.at("flink.schema.0.comment"), "");
+  EXPECT_FALSE(parameters.contains("flink.schema.1.comment"));
+}
+
 TEST(Codec, TheFlagDecidesAndThenTheConnector) {
   EXPECT_TRUE(is_generic(record_with({{"is_generic", "TRUE"}})));
   EXPECT_FALSE(is_generic(record_with({{"is_generic", "false"}, {"flink.connector", "kafka"}})));

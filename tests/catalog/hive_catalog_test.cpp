@@ -243,6 +243,8 @@ TEST_P(OverMetastore, NoDropDeletesAnExternalTablesFiles) {
       external_data({other, "at_a_partition"},
                     location_of(create("parts", hive_table({{"n", DataType::integer()}}))) + "/n=0"),
   };
+  const Partition borrowed{.spec = {{"n", "0"}}, .location = location_of(at("a_in_the_database"))};
+  catalog->add_partition(create("borrower", hive_table({{"n", DataType::integer()}})), borrowed, IfExists::fail);
   const fs::path doomed = write_data(location_of(create("m3", hive_table())));
   catalog->add_partitions(at("parts"), numbered_partitions(2), IfExists::fail);
   const fs::path doomed_partition = write_data(catalog->get_partition(at("parts"), {{"n", "1"}}).location);
@@ -252,7 +254,8 @@ TEST_P(OverMetastore, NoDropDeletesAnExternalTablesFiles) {
   EXPECT_THAT(take_warnings(), AllOf(HasSubstr("`at_a_partition` has files there"), HasSubstr("were deleted")));
   EXPECT_FALSE(fs::exists(doomed_partition));
   catalog->drop_database(db, IfMissing::fail, Cascade::yes);
-  EXPECT_THAT(take_warnings(), AllOf(HasSubstr("`m1` stay"), HasSubstr("`m2` stay"), HasSubstr("`m3` were deleted")));
+  EXPECT_THAT(take_warnings(), AllOf(HasSubstr("`m1` stay"), HasSubstr("`m2` stay"), HasSubstr("`borrower` stay"),
+                                     HasSubstr("`m3` were deleted")));
   catalog->drop_database(other, IfMissing::fail, Cascade::yes);
   for (const fs::path& file : kept) EXPECT_TRUE(fs::exists(file)) << file;
   EXPECT_FALSE(fs::exists(doomed));

@@ -41,19 +41,6 @@ void settle_type(TableRecord& table) {
   }
 }
 
-std::string name_of(const TableRecord& table, std::span<const std::string> values) {
-  if (values.empty() || values.size() != table.partition_keys.size()) {
-    throw InvalidArgument(fmt::format("table {} has {} partition keys, not {}",
-                                      to_string(ObjectPath{table.database, table.name}), table.partition_keys.size(),
-                                      values.size()));
-  }
-  std::vector<std::string> keys;
-  PartitionSpec spec;
-  for (std::size_t i = 0; i < values.size(); ++i)
-    spec.emplace(keys.emplace_back(table.partition_keys[i].name), values[i]);
-  return partition_name(keys, spec);
-}
-
 void merge_constraints(ConstraintRecords& constraints, const ConstraintRecords& added) {
   if (added.primary_key && constraints.primary_key) throw InvalidArgument("the table has a primary key already");
   if (added.primary_key) constraints.primary_key = added.primary_key;
@@ -248,7 +235,7 @@ class LocalMetastore final : public Metastore {
     write([&] {
       const TableRecord stored = require_table(path);
       for (const PartitionRecord& partition : partitions) {
-        const std::string name = name_of(stored, partition.values);
+        const std::string name = stored_partition_name(stored, partition.values);
         check_lengths(partition, name);
         const bool is_new = !store_->partition(path, name) && added.emplace(name, &partition).second;
         if (!is_new && if_exists == IfExists::fail) throw partition_taken(path, name);
@@ -269,8 +256,8 @@ class LocalMetastore final : public Metastore {
     const ObjectPath path{table.database, table.name};
     write([&] {
       const TableRecord stored = require_table(path);
-      const std::string old_name = name_of(stored, values);
-      const std::string name = name_of(stored, partition.values);
+      const std::string old_name = stored_partition_name(stored, values);
+      const std::string name = stored_partition_name(stored, partition.values);
       check_lengths(partition, name);
       const auto before = store_->partition(path, old_name);
       if (!before) throw no_partition(path, old_name);

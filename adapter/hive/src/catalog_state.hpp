@@ -42,7 +42,7 @@ struct HiveCatalog::State {
 
   /// @throws TableNotFound
   [[nodiscard]] TableRecord table(const ObjectPath& path) const;
-  /// Calls `change` with the table's record, and again with a fresh one after each Conflict.
+  /// Calls `change` with the table's record, and again with a fresh one after each swap that it loses.
   void retry_on_conflict(const ObjectPath& path, IfMissing if_missing,
                          const std::function<void(const TableRecord&)>& change);
   /// Replaces `before` with `after` unless someone else has written in between.
@@ -55,6 +55,8 @@ struct HiveCatalog::State {
   [[nodiscard]] detail::PartitionScheme scheme(const TableRecord& table) const;
   /// @throws PartitionNotFound
   [[nodiscard]] PartitionRecord partition(const detail::PartitionScheme& scheme, const PartitionSpec& spec) const;
+  [[nodiscard]] std::vector<std::string> partition_locations(const ObjectPath& table,
+                                                             std::span<const std::string> names) const;
   /// The name of a partition that exists, or for an empty spec the empty name that stands for the table.
   [[nodiscard]] std::string statistics_target(const TableRecord& table, const PartitionSpec& spec) const;
 };

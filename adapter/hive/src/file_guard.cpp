@@ -88,7 +88,8 @@ FileGuard::Verdict FileGuard::judge(const TableRecord& table, const std::vector<
 
   const std::scoped_lock lock(mutex_);
   const Clock::time_point start = Clock::now();
-  if (start >= valid_until_) {
+  if (start >= valid_until_ || table.database != home_) {
+    home_ = table.database;
     external_.clear();
     surveyed_.clear();
     databases_.reset();

@@ -46,6 +46,7 @@ class FileGuard {
   std::mutex mutex_;
   /// One survey serves a run of consecutive drops. Any other write of a table ends it, and so does `valid_until_`.
   Clock::time_point valid_until_;
+  std::string home_;                                              // The database of those drops, which is read first.
   std::multimap<std::string, ObjectPath, std::less<>> external_;  // By location_key.
   std::map<std::string, bool> surveyed_;                          // Databases, and whether all their tables were read.
   std::optional<std::vector<std::string>> databases_;

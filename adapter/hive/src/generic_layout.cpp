@@ -54,7 +54,7 @@ void write_columns(Properties& parameters, std::vector<Column>& columns) {
       next = std::next(parameters.emplace_hint(next, key.append(attribute), std::move(value)));
     };
     const bool is_metadata = column.kind == ColumnKind::metadata;
-    if (!column.comment.empty()) put("comment", std::move(column.comment));
+    if (!column.comment.empty() || column.has_empty_comment) put("comment", std::move(column.comment));
     put("data-type", to_string(column.type, TypeStyle::stored));
     if (column.kind == ColumnKind::computed) put("expr", std::move(column.expression));
     if (is_metadata) put("metadata", column.metadata_key.empty() ? column.name : column.metadata_key);
@@ -172,6 +172,7 @@ Column read_column(const Attributes& stored) {
         {.message = fmt::format("column {}: {}", quote_identifier(column.name), error.what()), .column = column.name});
   }
   if (stored.comment != nullptr) column.comment = *stored.comment;
+  column.has_empty_comment = equals(stored.comment, "");
   if (stored.expression != nullptr || equals(stored.proctime, "true")) {
     column.kind = ColumnKind::computed;
     column.expression = stored.expression != nullptr ? *stored.expression : "PROCTIME()";

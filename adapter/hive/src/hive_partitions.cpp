@@ -77,34 +77,6 @@ std::vector<std::string> select_names(Metastore& metastore, const PartitionSchem
   return names;
 }
 
-/// When two writers add one partition at the same moment, the server fails the loser even if it asked to ignore
-/// existing ones. The batch is one transaction, so it can be sent again.
-std::size_t add_batch(Metastore& metastore, const TableRecord& table, std::span<const PartitionRecord> records,
-                      IfExists if_exists) {
-  constexpr int attempts = 3;
-  for (int attempt = 1;; ++attempt) {
-    try {
-      return metastore.add_partitions(table, records, if_exists);
-    } catch (const Error& error) {
-      const bool may_be_a_race =
-          error.kind() == ErrorKind::partition_already_exists || error.kind() == ErrorKind::metastore;
-      if (if_exists == IfExists::fail || !may_be_a_race || attempt == attempts) throw;
-    }
-  }
-}
-
-std::vector<std::string> locations_of(Metastore& metastore, const ObjectPath& table,
-                                      std::span<const std::string> names) {
-  std::vector<std::string> locations;
-  Batches(names, metastore.traits().partition_batch, metastore.traits().connections)
-      .stream(
-          {}, [&](auto batch) { return metastore.get_partitions(table, batch); },
-          [&](auto /*batch*/, std::vector<PartitionRecord>& records) {
-            for (PartitionRecord& record : records) locations.push_back(std::move(record.storage.location));
-          });
-  return locations;
-}
-
 }  // namespace
 
 PartitionScheme HiveCatalog::State::scheme(const TableRecord& record) const {
@@ -130,6 +102,19 @@ PartitionRecord HiveCatalog::State::partition(const PartitionScheme& keys, const
   std::vector<PartitionRecord> found = metastore.get_partitions(keys.table(), {&name, 1});
   if (found.empty()) throw detail::no_partition(keys.table(), name);
   return std::move(found.front());
+}
+
+std::vector<std::string> HiveCatalog::State::partition_locations(const ObjectPath& path,
+                                                                 std::span<const std::string> names) const {
+  std::vector<std::string> locations;
+  Batches(names, metastore.traits().partition_batch, metastore.traits().connections)
+      .stream(
+          {}, [&](auto batch) { return metastore.get_partitions(path, batch); },
+          [&](auto /*batch*/, std::vector<PartitionRecord>& records) {
+            for (PartitionRecord& record : records) locations.push_back(std::move(record.storage.location));
+          });
+  std::erase(locations, "");
+  return locations;
 }
 
 void HiveCatalog::for_each_partition_spec(const ObjectPath& table, const PartitionSelection& selection,
@@ -193,7 +178,7 @@ std::size_t HiveCatalog::add_partitions(const ObjectPath& table, std::span<const
         std::vector<std::string> names;
         names.reserve(batch.size());
         for (std::size_t i = 0; i < batch.size(); ++i) names.push_back(encode_partition(scheme, *batch[i], records[i]));
-        added += add_batch(*metastore_, record, records, if_exists);
+        added += metastore_->add_partitions(record, records, if_exists);
         state_->watch.partitions_written(scheme.table(), names);
       });
   return added;
@@ -237,7 +222,7 @@ std::size_t HiveCatalog::drop_partitions(const ObjectPath& table, std::span<cons
   }
   detail::FileGuard::Verdict verdict;
   if (state_->files.may_delete(record, files)) {
-    const std::vector<std::string> locations = locations_of(*metastore_, scheme.table(), names);
+    const std::vector<std::string> locations = state_->partition_locations(scheme.table(), names);
     const std::string what = fmt::format("{} partition{} of table {}", locations.size(),
                                          locations.size() == 1 ? "" : "s", to_string(scheme.table()));
     if (!locations.empty()) verdict = state_->files.judge(record, locations, what);

@@ -20,6 +20,11 @@ using detail::unless_ignored;
 
 constexpr int conflict_attempts = 20;
 
+/// A Conflict that is worth another try, unlike one that the caller's own edit throws.
+struct LostRace : Conflict {
+  using Conflict::Conflict;
+};
+
 bool has_any(const ConstraintRecords& constraints) { return constraints.primary_key || !constraints.not_null.empty(); }
 
 /// A generic table or a view has none, so it costs no call.
@@ -132,10 +137,8 @@ void HiveCatalog::State::retry_on_conflict(const ObjectPath& path, IfMissing if_
     try {
       change(*record);
       return;
-    } catch (const Conflict&) {
-      // An edit that throws Conflict itself means it; only a record that has moved on is worth another try.
-      const auto now = metastore.get_table(key);
-      if (attempt == conflict_attempts || (now && now->parameters == record->parameters)) throw;
+    } catch (const LostRace& error) {
+      if (attempt == conflict_attempts) throw Conflict(error.diagnostic());
     }
     pause_before(attempt);
   }
@@ -147,6 +150,8 @@ void HiveCatalog::State::swap_table(const TableRecord& before, TableRecord after
   detail::raise_ddl_time(after.parameters);
   try {
     metastore.alter_table(path_of(before), after, how);
+  } catch (const Conflict& error) {
+    throw LostRace(error.diagnostic());
   } catch (MetastoreError& error) {
     // Said only now, since a server can be told to skip its check of the types.
     if (std::string_view(error.what()).find("types incompatible") != std::string_view::npos) {
@@ -183,8 +188,13 @@ void HiveCatalog::State::swap_table_and_constraints(const StoredTable& before, S
 bool HiveCatalog::State::drop(const TableRecord& table, IfMissing if_missing, Files wanted) {
   const ObjectPath path = path_of(table);
   detail::FileGuard::Verdict verdict;
-  if (files.may_delete(table, wanted))
-    verdict = files.judge(table, {table.storage.location}, "table " + to_string(path));
+  if (files.may_delete(table, wanted)) {
+    std::vector<std::string> locations;
+    if (!table.partition_keys.empty()) locations = partition_locations(path, metastore.list_partition_names(path, {}));
+    std::erase_if(locations, [&](const std::string& location) { return is_within(location, table.storage.location); });
+    locations.insert(locations.begin(), table.storage.location);
+    verdict = files.judge(table, locations, "table " + to_string(path));
+  }
   return unless_ignored<TableNotFound>(if_missing, [&] {
     metastore.drop_table(path, verdict.files);
     files.dropped(table);
@@ -270,7 +280,12 @@ void HiveCatalog::alter_table(const ObjectPath& path, const Edit<Table>& edit, I
     check_partition_keys_kept(record, stored.record);
     if (stored.constraints != constraints) fit_constraints(*metastore_, stored, constraints.primary_key);
 
+    const bool key_changed = constraints.primary_key && constraints.primary_key != stored.constraints.primary_key;
     state_->swap_table_and_constraints({record, constraints}, std::move(stored), cascade);
+    if (key_changed && metastore_->server_info().generation == ServerGeneration::hive2) {
+      state_->warn(Diagnostic{
+          .message = "a Hive 2 metastore has no NOT NULL, so a column that leaves the primary key becomes nullable"});
+    }
   });
 }
 

@@ -75,14 +75,17 @@ void warn_of_long_values(const TableRecord& record, const Properties& before, co
 }
 
 void warn_of_serde_columns(const TableRecord& record, const WarningHandler& warn) {
-  const bool by_url =
-      record.parameters.contains("avro.schema.url") || record.storage.serde_parameters.contains("avro.schema.url");
-  if (!warn || is_view(record) || (!record.columns.empty() && !by_url)) return;
-  if (record.storage.serde == detail::text_storage().serde) return;
-  warn({.message = fmt::format(
-            "table {} takes its columns from its serde; {}", to_string(ObjectPath{record.database, record.name}),
-            record.columns.empty() ? "the metastore holds none" : "the metastore's copy may be out of date"),
-        .hint = by_url ? "they are in the file that 'avro.schema.url' names" : "DESCRIBE in Hive shows them"});
+  if (!warn || is_view(record)) return;
+  std::string hint;
+  for (const std::string_view key : {"avro.schema.url", "avro.schema.literal"}) {
+    if (record.parameters.contains(key) || record.storage.serde_parameters.contains(key))
+      hint = fmt::format("see '{}'", key);
+  }
+  if ((hint.empty() && !record.columns.empty()) || record.storage.serde == detail::text_storage().serde) return;
+  warn({.message = fmt::format("table {} takes its columns from its serde; {}",
+                               to_string(ObjectPath{record.database, record.name}),
+                               record.columns.empty() ? "the metastore holds none" : "the metastore's copy may differ"),
+        .hint = hint.empty() ? "DESCRIBE in Hive shows them" : hint});
 }
 
 struct LanguagePrefix {
@@ -165,6 +168,7 @@ StoredTable patch_table(StoredTable stored, const Table& before, Table after, co
   if (is_generic(record)) {
     detail::write_generic(record, &before, after);
   } else {
+    if (before.columns != after.columns) warn_of_serde_columns(record, options.warn);
     detail::write_hive(stored, &before, after, options);
     if (is_generic(record))
       throw InvalidArgument("with that option, Flink would take this Hive table for a generic one");

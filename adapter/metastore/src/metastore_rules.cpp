@@ -189,6 +189,19 @@ bool owns_files(const TableRecord& table, ServerGeneration generation) {
   return is_marked_for_purging(table) && !is_before_hive4(generation);
 }
 
+std::string stored_partition_name(const TableRecord& table, std::span<const std::string> values) {
+  if (values.empty() || values.size() != table.partition_keys.size()) {
+    throw InvalidArgument(fmt::format("table {} has {} partition keys, but {} values were given",
+                                      to_string(ObjectPath{table.database, table.name}), table.partition_keys.size(),
+                                      values.size()));
+  }
+  std::vector<std::string> keys;
+  PartitionSpec spec;
+  for (std::size_t i = 0; i < values.size(); ++i)
+    spec.emplace(keys.emplace_back(table.partition_keys[i].name), values[i]);
+  return partition_name(keys, spec);
+}
+
 std::string location_key(std::string_view location) {
   if (const std::size_t colon = location.find(':'); colon < location.find('/')) location.remove_prefix(colon + 1);
   std::string key;

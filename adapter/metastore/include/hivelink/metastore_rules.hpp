@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -64,6 +65,10 @@ void check_constraints(const TableRecord& table, const ConstraintRecords& constr
 [[nodiscard]] bool is_marked_for_purging(const TableRecord& table);
 /// Whether a drop with Files::remove_if_managed removes the files of this table or of its partitions.
 [[nodiscard]] bool owns_files(const TableRecord& table, ServerGeneration generation);
+
+/// The name under which a server files the partition with these values.
+/// @throws InvalidArgument unless there is one value for each key.
+[[nodiscard]] std::string stored_partition_name(const TableRecord& table, std::span<const std::string> values);
 
 /// A location as host and path, ending in a slash, so that a directory's key starts the keys of all below it.
 /// Scheme, port and doubled slashes are left out: `s3://b/x` and `s3a://b/x/` are one place.
