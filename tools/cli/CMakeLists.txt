@@ -5,7 +5,7 @@ find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json)
 add_executable(hivelink
   command.cpp interrupt.cpp main.cpp metastore_options.cpp output.cpp profiles.cpp
 
-  check_command.cpp convert_command.cpp type_command.cpp
+  check_command.cpp convert_command.cpp export_command.cpp plan_command.cpp plan_view.cpp type_command.cpp
 
   line_editor.cpp shell.cpp sql_command.cpp compat_command.cpp partitions_command.cpp
 

@@ -10,6 +10,8 @@ int main(int argc, char** argv) {
     add_type_command(root);
     add_convert_command(root);
     add_check_command(root);
+    add_export_command(root);
+    add_plan_commands(root);
 
     add_config_command(root);
 

@@ -1,0 +1,204 @@
+#include <fmt/core.h>
+
+#include <boost/json/serialize.hpp>
+#include <boost/json/stream_parser.hpp>
+#include <boost/json/value.hpp>
+
+#include "hivelink/conversion.hpp"
+#include "hivelink/detail/text.hpp"
+#include "hivelink/embedded_metastore.hpp"
+#include "hivelink/metastore_rules.hpp"
+
+namespace hivelink {
+namespace {
+
+namespace json = boost::json;
+
+/// The keys up to `serde_parameters` are always written; the later ones only if they say something.
+enum class Presence { always, if_set };
+
+void fields(ColumnRecord& column, auto& visit) {
+  visit("name", column.name);
+  visit("type", column.type);
+  visit("comment", column.comment);
+}
+
+void fields(SortColumn& column, auto& visit) {
+  visit("name", column.name);
+  visit("ascending", column.ascending);
+}
+
+// A stored table, with its constraints as lists of names.
+struct Record {
+  TableRecord table;
+  std::vector<std::string> primary_key;
+  std::string primary_key_name;
+  std::vector<std::string> not_null;
+};
+
+void fields(Record& record, auto& visit) {
+  TableRecord& table = record.table;
+  Storage& storage = table.storage;
+  visit("database", table.database);
+  visit("name", table.name);
+  visit("type", table.type);
+  visit("parameters", table.parameters);
+  visit("columns", table.columns);
+  visit("partition_keys", table.partition_keys);
+  visit("input_format", storage.input_format);
+  visit("output_format", storage.output_format);
+  visit("serde", storage.serde);
+  visit("serde_parameters", storage.serde_parameters);
+  visit("location", storage.location, Presence::if_set);
+  visit("primary_key", record.primary_key, Presence::if_set);
+  visit("primary_key_name", record.primary_key_name, Presence::if_set);
+  visit("not_null", record.not_null, Presence::if_set);
+  visit("bucket_columns", storage.bucket_columns, Presence::if_set);
+  if (!storage.bucket_columns.empty()) visit("bucket_count", storage.bucket_count);
+  visit("sort_columns", storage.sort_columns, Presence::if_set);
+  visit("skewed_columns", storage.skewed_columns, Presence::if_set);
+  visit("skewed_values", storage.skewed_values, Presence::if_set);
+  visit("stored_as_directories", storage.stored_as_directories, Presence::if_set);
+  visit("view_original_text", table.view_original_text, Presence::if_set);
+  visit("view_expanded_text", table.view_expanded_text, Presence::if_set);
+}
+
+template <typename T>
+concept Scalar = std::same_as<T, std::string> || std::integral<T>;
+template <typename T>
+concept List = std::same_as<T, std::vector<typename T::value_type>>;
+
+template <typename T>
+json::value written(T& in) {
+  if constexpr (Scalar<T>) {
+    return json::value(in);
+  } else if constexpr (List<T>) {
+    json::array array;
+    for (auto& item : in) array.push_back(written(item));
+    return array;
+  } else if constexpr (std::same_as<T, Properties>) {
+    json::object object(in.size());
+    for (const auto& [key, value] : in) object.emplace(key, value);
+    return object;
+  } else {
+    json::object object;
+    auto visit = [&]<typename Field>(const char* key, Field& field, Presence presence = Presence::always) {
+      if (presence == Presence::always || field != Field{}) object.emplace(key, written(field));
+    };
+    fields(in, visit);
+    return object;
+  }
+}
+
+template <typename T>
+const T& expected(const T* found, std::string_view key, std::string_view what) {
+  if (found == nullptr) throw InvalidArgument(fmt::format("\"{}\" must hold {}", key, what));
+  return *found;
+}
+
+// A missing key and null both leave the default; unknown keys are passed over.
+template <typename T>
+void read(const json::value& in, std::string_view key, T& out) {
+  if constexpr (std::same_as<T, std::string>) {
+    out = std::string_view(expected(in.if_string(), key, "text"));
+  } else if constexpr (std::same_as<T, bool>) {
+    out = expected(in.if_bool(), key, "true or false");
+  } else if constexpr (std::same_as<T, int>) {
+    json::error_code error;
+    out = in.to_number<int>(error);
+    expected(error ? nullptr : &out, key, "a whole number");
+  } else if constexpr (List<T>) {
+    for (const json::value& item : expected(in.if_array(), key, "an array")) read(item, key, out.emplace_back());
+  } else if constexpr (std::same_as<T, Properties>) {
+    for (const auto& item : expected(in.if_object(), key, "an object")) read(item.value(), key, out[item.key()]);
+  } else {
+    const json::object& object = expected(in.if_object(), key, "objects");
+    auto visit = [&](const char* name, auto& field, Presence /*any*/ = Presence::always) {
+      if (const json::value* value = object.if_contains(name); value != nullptr && !value->is_null())
+        read(*value, name, field);
+    };
+    fields(out, visit);
+  }
+}
+
+json::value parsed(const Source& file) {
+  json::stream_parser parser;
+  json::error_code error;
+  const std::size_t offset = parser.write(file.text(), error);
+  if (!error) parser.finish(error);
+  if (error) throw SyntaxError("this is not JSON: " + error.message(), "", file.locate({offset, 1}));
+  return parser.release();
+}
+
+StoredTable stored_table(const json::value& value) {
+  Record record{.table = {.database = "default", .type = "MANAGED_TABLE"}};
+  if (!value.is_object()) throw InvalidArgument("it is not an object");
+  read(value, {}, record);
+  StoredTable stored{.record = std::move(record.table)};
+  TableRecord& table = stored.record;
+  table.database = detail::to_lower(table.database);
+  table.name = detail::to_lower(table.name);
+  if (table.name.empty()) throw InvalidArgument("it has no \"name\"");
+  if (is_view(table) && table.view_expanded_text.empty()) throw InvalidArgument("a view needs \"view_expanded_text\"");
+  if (!record.primary_key.empty()) stored.constraints.primary_key = {record.primary_key, record.primary_key_name};
+  for (std::string& column : record.not_null) stored.constraints.not_null.push_back({.column = std::move(column)});
+  return stored;
+}
+
+// Through a Table, which checks the record and brings an older layout up to date.
+ObjectPath add_record(const json::value& value, HiveCatalog& catalog) {
+  const StoredTable stored = stored_table(value);
+  ObjectPath path{stored.record.database, stored.record.name};
+  catalog.create_database(path.database, {}, IfExists::ignore);
+  catalog.create_table(path, decode_table(stored.record, stored.constraints), IfExists::fail);
+  return path;
+}
+
+Record record_of(HiveCatalog& catalog, const ObjectPath& path) {
+  Record record{.table = *catalog.metastore().get_table(path)};
+  if (is_generic(record.table)) return record;
+  const ConstraintRecords constraints = catalog.metastore().get_constraints(path);
+  for (const NotNullRecord& item : constraints.not_null) record.not_null.push_back(item.column);
+  // Not the stored name, which is random for a key that was declared without one.
+  if (const auto key = constraints.primary_key ? decode_table(record.table, constraints).primary_key : std::nullopt) {
+    record.primary_key = key->columns;
+    record.primary_key_name = key->name;
+  }
+  return record;
+}
+
+}  // namespace
+
+Definitions read_json_records(std::span<const Source> files) {
+  Definitions defined{.catalog = std::make_shared<HiveCatalog>(make_memory_metastore()), .catalog_name = "hive"};
+  for (const Source& file : files) {
+    json::value document = parsed(file);
+    const std::span<const json::value> values =
+        document.is_array() ? std::span(document.get_array().data(), document.get_array().size())
+                            : std::span(&document, 1);
+    for (const json::value& value : values) {
+      try {
+        const Origin origin{.file = file.name(), .order = defined.tables.size()};
+        defined.tables.emplace(add_record(value, *defined.catalog), origin);
+      } catch (Error& error) {
+        error.diagnostic().message.insert(0, fmt::format("record {}: ", &value - values.data() + 1));
+        error.diagnostic().location = Location{.file = file.name()};
+        throw;
+      }
+    }
+  }
+  return defined;
+}
+
+std::string to_json_records(const Definitions& defined) {
+  std::map<std::size_t, ObjectPath> in_order;
+  for (const auto& [path, origin] : defined.tables) in_order.emplace(origin.order, path);
+  std::string out = "[";
+  for (const auto& [order, path] : in_order) {
+    Record record = record_of(*defined.catalog, path);
+    out.append(out.size() == 1 ? "\n" : ",\n").append(json::serialize(written(record)));
+  }
+  return out + "\n]\n";
+}
+
+}  // namespace hivelink

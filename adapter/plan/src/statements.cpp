@@ -1,0 +1,168 @@
+#include "statements.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "comparison.hpp"
+#include "hivelink/detail/catalog_checks.hpp"
+#include "hivelink/detail/lexer.hpp"
+#include "hivelink/detail/text.hpp"
+
+namespace hivelink::plan {
+namespace {
+
+using detail::Token;
+using detail::TokenKind;
+
+constexpr std::string_view keep_prefix = "-- hivelink: keep ";
+
+// The table being redeclared lies in its database, so asking the server about that would be a wasted round trip.
+class EveryDatabase : public CatalogWindow {
+ public:
+  using CatalogWindow::CatalogWindow;
+  [[nodiscard]] bool database_exists(const std::string& /*name*/) const override { return true; }
+};
+
+std::vector<Token> tokens_of(std::string_view text) {
+  std::vector<Token> tokens;
+  for (Token token = detail::lex(text, 0, Dialect::flink); !token.text.empty();
+       token = detail::lex(text, token.offset + token.text.size(), Dialect::flink)) {
+    tokens.push_back(token);
+  }
+  return tokens;
+}
+
+bool is_name(const Token& token) { return token.kind == TokenKind::quoted_identifier || token.kind == TokenKind::word; }
+
+// Of `database`.`name` at the start of `tokens`.
+std::optional<ObjectPath> path_at(std::span<const Token> tokens) {
+  if (tokens.size() < 3 || !is_name(tokens[0]) || tokens[1].text != "." || !is_name(tokens[2])) return std::nullopt;
+  return ObjectPath{detail::to_lower(identifier_value(tokens[0])), detail::to_lower(identifier_value(tokens[2]))};
+}
+
+// Flink stores a user's function under its full name, and a built-in one under a single word.
+bool needs_cast(const std::string& expression) {
+  const std::vector<Token> tokens = tokens_of(expression);
+  bool calls = false;
+  bool closed_early = false;
+  int depth = 0;
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    calls = calls || (tokens[i].text == "(" && i >= 2 && tokens[i - 2].text == "." && is_name(tokens[i - 1]));
+    depth += tokens[i].text == "(" ? 1 : tokens[i].text == ")" ? -1 : 0;
+    closed_early = closed_early || (depth == 0 && i > 0 && i + 1 < tokens.size());
+  }
+  return calls && (tokens[0].text != "CAST" || closed_early);
+}
+
+void cast_if_needed(std::string& expression, const DataType& type) {
+  if (needs_cast(expression))
+    expression = fmt::format("CAST({} AS {})", expression, to_string(type.with_nullable(true)));
+}
+
+bool has_expressions(const Table& table) {
+  return table.view || table.watermark ||
+         std::ranges::any_of(table.columns, [](const Column& column) { return !column.expression.empty(); });
+}
+
+}  // namespace
+
+std::string table_script(const ObjectPath& path, const Table& table, const DdlOptions& options) {
+  if (!needs_hive_dialect(table)) return flink_ddl(path, table, options) + ";\n";
+  return fmt::format("SET 'table.sql-dialect' = 'hive';\n{};\nSET 'table.sql-dialect' = 'default';\n",
+                     hive_ddl(path, table, options));
+}
+
+Table tidied(Table table) {
+  table = as_declared(std::move(table));
+  auto& key = table.primary_key;
+  if (key && !table.storage && key->name == detail::flink_key_name(*key)) key->name.clear();
+  return table;
+}
+
+bool is_call_failure(const Error& error) {
+  const ErrorKind kind = error.kind();
+  return kind == ErrorKind::connection || kind == ErrorKind::authentication || kind == ErrorKind::cancelled ||
+         kind == ErrorKind::metastore || kind == ErrorKind::io;
+}
+
+Redeclarer::Redeclarer(const Catalog& catalog, std::string catalog_name)
+    : options_{.catalog_name = std::move(catalog_name), .existing = std::make_shared<EveryDatabase>(catalog)} {}
+
+Redeclarer::Outcome Redeclarer::redeclare(const ObjectPath& path, const Table& live) const {
+  Outcome outcome{.written = tidied(live)};
+  for (Column& column : outcome.written.columns) cast_if_needed(column.expression, column.type);
+  if (auto& watermark = outcome.written.watermark) cast_if_needed(watermark->expression, watermark->type);
+  const std::array script{Source(to_string(path), table_script(path, outcome.written))};
+  outcome.result = evaluate_scripts(script, options_).catalog->get_table(path);
+  return outcome;
+}
+
+Table Redeclarer::target(const ObjectPath& path, Table wanted, const Table& live) const {
+  Table target = reconcile(std::move(wanted), live);
+  if (target == live || !has_expressions(live)) return target;
+  try {
+    keep_spelling(target, live, redeclare(path, live).result);
+  } catch (const Error& error) {
+    // What hivelink cannot declare differs from anything that a script declares.
+    if (is_call_failure(error)) throw;
+  }
+  return target;
+}
+
+std::string keep_line(ObjectType type, const ObjectPath& path) {
+  return fmt::format("{}{}\n", keep_prefix, describe(type, path));
+}
+
+ObjectSet kept_objects(std::span<const Source> scripts) {
+  ObjectSet kept;
+  for (const Source& script : scripts) {
+    const std::string_view text = script.text();
+    for (std::size_t at = text.find("--"); at != std::string_view::npos; at = text.find("--", at)) {
+      const Span line{at, std::min(text.find('\n', at), text.size()) - at};
+      at += line.length;
+      const std::string_view comment = detail::trim(text.substr(line.offset + 2, line.length - 2));
+      if (!detail::iequals(comment.substr(0, 8), "hivelink")) continue;
+      const std::vector<Token> words = tokens_of(comment);
+      if (words.size() < 3 || words[1].text != ":" || !detail::iequals(words[2].text, "keep")) continue;
+      const auto path = words.size() == 7 ? path_at(std::span(words).subspan(4)) : std::nullopt;
+      const std::string type = path ? detail::to_lower(words[3].text) : "";
+      if (type != "table" && type != "view" && type != "function") {
+        throw SyntaxError("this keep line names no object", fmt::format("write {}table DATABASE.NAME", keep_prefix),
+                          script.locate(line));
+      }
+      (type == "function" ? kept.functions : kept.tables).insert(*path);
+    }
+  }
+  return kept;
+}
+
+std::map<ObjectPath, std::size_t> view_depths(const std::map<ObjectPath, std::string>& queries) {
+  std::map<ObjectPath, std::vector<ObjectPath>> readers;
+  std::map<ObjectPath, std::size_t> unplaced_inputs;
+  std::map<ObjectPath, std::size_t> depths;
+  std::vector<ObjectPath> ready;
+  for (const auto& [view, query] : queries) {
+    const std::vector<Token> tokens = tokens_of(query);
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+      const auto input = path_at(std::span(tokens).subspan(i));
+      if (!input || *input == view || !queries.contains(*input)) continue;
+      readers[*input].push_back(view);
+      ++unplaced_inputs[view];
+    }
+    depths[view] = 0;
+    if (!unplaced_inputs.contains(view)) ready.push_back(view);
+  }
+  while (!ready.empty()) {
+    const ObjectPath input = std::move(ready.back());
+    ready.pop_back();
+    for (const ObjectPath& view : readers[input]) {
+      depths[view] = std::max(depths[view], depths[input] + 1);
+      if (--unplaced_inputs[view] == 0) ready.push_back(view);
+    }
+  }
+  return depths;
+}
+
+}  // namespace hivelink::plan

@@ -1,0 +1,75 @@
+"""export."""
+
+import json
+
+CATALOG = """
+CREATE DATABASE shop COMMENT 'Sales' WITH ('token' = 't0');
+USE shop;
+CREATE FUNCTION f AS 'example.F' USING JAR 'file:/f.jar';
+CREATE TABLE `a/b` (id INT PRIMARY KEY NOT ENFORCED) WITH ('connector' = 'jdbc', 'password' = 'p1');
+CREATE TABLE a_b (id INT COMMENT 'from https://me:p4@example.com/')
+  WITH ('connector' = 'jdbc', 'password' = 'p2', 'url' = 'jdbc:mysql://me:p3@example.com/d');
+CREATE VIEW z AS SELECT id FROM a_b;
+CREATE VIEW y AS SELECT id FROM z;
+SET 'table.sql-dialect' = 'hive';
+CREATE TABLE buckets (a INT) CLUSTERED BY (a) INTO 4 BUCKETS TBLPROPERTIES ('numRows' = '5');
+"""
+SECRETS = {"SHOP_TOKEN": "t0", "SHOP_A_B_PASSWORD": "p1", "SHOP_A_B_PASSWORD_2": "p2",
+           "SHOP_A_B_URL": "jdbc:mysql://me:p3@example.com/d"}
+
+
+def test_the_output_runs_and_holds_no_secret(hivelink):
+    hivelink("sql", "-e", CATALOG)
+    exported = hivelink("export", "SHOP")
+    assert not any(secret in exported.stdout + exported.stderr for secret in ("t0", "p1", "p2", "p3", "p4"))
+    assert all(f"  {name}  (" in exported.stderr for name in SECRETS)
+    assert "numRows" not in exported.stdout and "CONSTRAINT" not in exported.stdout
+    hivelink("plan", "-", "--prune", "--check", stdin=exported.stdout, env=SECRETS)
+
+    hivelink("sql", "-f", "-", "--metastore", "sqlite:copy.db", stdin=exported.stdout, env=SECRETS)
+    assert hivelink("export", "shop", "--metastore", "sqlite:copy.db").stdout == exported.stdout
+    assert "'p1'" in hivelink("export", "--show-secrets").stdout
+
+
+def test_a_stored_variable_is_not_filled_in_twice(hivelink):
+    hivelink("sql", "-e", "CREATE TABLE t (a INT) WITH ('topic' = '${env:A}')", env={"A": "${env:B}"})
+    hivelink("plan", "-", "--check", stdin=hivelink("export").stdout, env={"DEFAULT_T_TOPIC": "${env:B}"})
+
+
+def test_a_folder_follows_the_catalog_and_keeps_the_users_files(hivelink, tmp_path):
+    def files():
+        return sorted(str(file.relative_to(tmp_path / "out")) for file in (tmp_path / "out").rglob("*.sql"))
+
+    hivelink("sql", "-e", CATALOG + f"CREATE TABLE {'n' * 256} (a INT)")
+    listed = json.loads(hivelink("export", "-o", "out", "--json").stdout)["objects"]
+    assert files() == sorted(item["file"] for item in listed) and "shop/tables/a%2Fb.sql" in files()
+    hivelink("plan", "out", "--prune", "--check", env=SECRETS)
+
+    (tmp_path / "out/shop/tables/mine.sql").write_text("CREATE TABLE shop.mine (a INT);")
+    (tmp_path / "out/shop/views/y.sql").write_text("-- edited")
+    hivelink("sql", "-e", "USE shop; DROP VIEW y; DROP VIEW z; DROP FUNCTION f")
+    before = files()
+    hivelink("export", "default", "-o", "out")
+    assert files() == before
+    assert "y.sql was edited and is kept" in hivelink("export", "shop", "-o", "out").stderr
+    assert set(before) - set(files()) == {"shop/views/z.sql", "shop/functions/f.sql"}
+
+
+def test_a_view_of_a_lost_table_is_reported_and_spared(hivelink):
+    hivelink("sql", "-e", "CREATE TABLE t (a INT); CREATE VIEW v AS SELECT a FROM t; DROP TABLE t")
+    exported = hivelink("export")
+    assert "view `default`.`v` is written as a comment only" in exported.stderr
+    hivelink("plan", "-", "--prune", "--check", stdin=exported.stdout)
+
+
+def test_another_catalog_name_is_pointed_out(hivelink):
+    hivelink("sql", "--catalog-name", "lake", "-e", "CREATE TABLE t (a INT); CREATE VIEW v AS SELECT a FROM t")
+    assert "--catalog-name" in hivelink("export").stderr
+    assert hivelink("export", "--catalog-name", "lake").stderr == ""
+
+
+def test_bad_arguments_are_refused(hivelink, tmp_path):
+    assert "`nowhere` does not exist" in hivelink("export", "nowhere", "-o", "out", status=1).stderr
+    assert not (tmp_path / "out").exists()
+    (tmp_path / "file").touch()
+    assert "cannot write" in hivelink("export", "-o", "file", status=1).stderr
