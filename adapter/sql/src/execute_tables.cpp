@@ -106,7 +106,6 @@ Result Executor::run(const AlterTable& alter) {
   const auto edit = [&](Table& table) {
     found = is_there(kind_of(table), alter.kind, IfMissing::fail, name.path);
     for (const TableChange& change : alter.changes) apply_change(change, table, context());
-    check_storage_columns(table);
   };
   Catalog& catalog = workspace_.catalog(name.catalog);
   if (auto* hive = dynamic_cast<HiveCatalog*>(&catalog)) {

@@ -154,7 +154,7 @@ std::vector<TableChange> change_column(Clauses& in) {
   if (from.text != decl.column.name) {
     changes.emplace_back(change::RenameColumn{std::move(from), {decl.column.name, decl.name_span}});
   }
-  changes.emplace_back(change::Modify{.schema = std::move(schema), .may_add_key = true});
+  changes.emplace_back(change::Modify{.schema = std::move(schema), .dialect = Dialect::hive});
   return changes;
 }
 

@@ -139,7 +139,8 @@ struct Add {
 };
 struct Modify {
   SchemaDecl schema;
-  bool may_add_key = false;  ///< As Hive's CHANGE COLUMN may.
+  /// Hive's CHANGE COLUMN keeps a NOT NULL that it does not repeat, and may bring the table's first key.
+  Dialect dialect = Dialect::flink;
 };
 struct ReplaceColumns {
   SchemaDecl schema;

@@ -5,6 +5,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "hivelink/detail/catalog_checks.hpp"
 #include "table_resolver.hpp"
 
 namespace hivelink::sql {
@@ -48,16 +49,19 @@ class Changer {
       context_.fail(schema.watermark->column.span, "the table already has a watermark", "use MODIFY to replace it");
     }
     ColumnList columns(table_.columns);
+    // A Hive table's partition keys stay last.
+    const auto end =
+        table_.storage && !table_.partition_keys.empty() ? columns.find(table_.partition_keys[0]) : columns.end();
     for (const ColumnDecl& decl : schema.columns) {
       if (columns.find(decl.column.name) != columns.end()) fail_taken({decl.column.name, decl.name_span});
-      place(columns, columns.insert(columns.end(), decl.column), decl.placement);
+      place(columns, columns.insert(end, decl.column), decl.placement);
     }
     finish(schema, columns);
   }
 
   void operator()(const change::Modify& modify) {
     const SchemaDecl schema = folded(modify.schema);
-    if (schema.key && !table_.primary_key && !modify.may_add_key) {
+    if (schema.key && !table_.primary_key && modify.dialect == Dialect::flink) {
       context_.fail(schema.key->span, "the table has no primary key", "use ADD to give it one");
     }
     if (schema.watermark && !table_.watermark) {
@@ -66,8 +70,9 @@ class Changer {
     ColumnList columns(table_.columns);
     for (const ColumnDecl& decl : schema.columns) {
       const auto column = existing(columns, {decl.column.name, decl.name_span});
-      std::string comment = std::exchange(*column, decl.column).comment;
-      if (column->comment.empty() && !column->has_empty_comment) column->comment = std::move(comment);
+      Column before = std::exchange(*column, decl.column);
+      if (column->comment.empty() && !column->has_empty_comment) column->comment = std::move(before.comment);
+      if (modify.dialect == Dialect::hive && !before.type.nullable()) column->type = column->type.not_null();
       place(columns, column, decl.placement);
     }
     finish(schema, columns);
@@ -76,9 +81,7 @@ class Changer {
   void operator()(const change::ReplaceColumns& replace) {
     const std::set<std::string> keys(table_.partition_keys.begin(), table_.partition_keys.end());
     std::erase_if(table_.columns, [&](const Column& column) { return !keys.contains(column.name); });
-    const auto kept = static_cast<std::ptrdiff_t>(table_.columns.size());
     (*this)(change::Add{replace.schema});
-    std::ranges::rotate(table_.columns, table_.columns.begin() + kept);
   }
 
   void operator()(const change::DropColumns& drop) {
@@ -119,7 +122,8 @@ class Changer {
 
   void operator()(const change::DropKey& drop) {
     if (!table_.primary_key) throw InvalidArgument("the table has no primary key");
-    const std::string name = key_name(*table_.primary_key);
+    const PrimaryKey& key = *table_.primary_key;
+    const std::string name = key.name.empty() ? detail::flink_key_name(key) : key.name;
     if (drop.name && fold(*drop.name) != fold(name)) {
       throw InvalidArgument(fmt::format("the table has no constraint {}", quote_identifier(*drop.name)),
                             fmt::format("its primary key is {}", quote_identifier(name)));
@@ -141,13 +145,6 @@ class Changer {
   void operator()(const change::Direct& direct) { direct.edit(table_); }
 
  private:
-  static std::string key_name(const PrimaryKey& key) {
-    if (!key.name.empty()) return key.name;
-    std::string name = "PK";
-    for (const std::string& column : key.columns) name.append("_").append(column);
-    return name;
-  }
-
   // A table that came from a metastore with Hive columns has them in lower case.
   [[nodiscard]] std::string fold(const std::string& name) const {
     return table_.storage ? detail::to_lower(name) : name;

@@ -263,18 +263,6 @@ void reinfer_expressions(const std::vector<std::string>& changed, Table& table, 
           });
 }
 
-void check_storage_columns(const Table& table) {
-  if (!table.storage) return;
-  const ColumnIndex index(table.columns);
-  const auto check = [&](const std::string& name, std::string_view clause) {
-    if (index.find(name) != nullptr && std::ranges::count(table.partition_keys, name) == 0) return;
-    throw InvalidArgument(fmt::format("{} names {}, which is not a data column", clause, quote_identifier(name)));
-  };
-  for (const std::string& name : table.storage->bucket_columns) check(name, "CLUSTERED BY");
-  for (const SortColumn& column : table.storage->sort_columns) check(column.name, "SORTED BY");
-  for (const std::string& name : table.storage->skewed_columns) check(name, "SKEWED BY");
-}
-
 Table resolve_table(const CreateTable& create, const Context& context) {
   const SchemaDecl& schema = create.schema;
   Table table;
@@ -289,10 +277,7 @@ Table resolve_table(const CreateTable& create, const Context& context) {
   table.external = table.external || create.external;
   if (schema.key) table.primary_key = to_primary_key(*schema.key);
   for (const ColumnName& key : schema.partition_keys) table.partition_keys.push_back(key.text);
-  if (create.storage) {
-    create.storage(table.storage ? *table.storage : table.storage.emplace(stored_as("textfile")));
-    check_storage_columns(table);
-  }
+  if (create.storage) create.storage(table.storage ? *table.storage : table.storage.emplace(stored_as("textfile")));
   resolve_expressions(schema, table, MetadataOrder::declared_first, context);
   if (create.like) reinfer_expressions(disturbed_columns(table, schema), table, context.workspace);
   return table;

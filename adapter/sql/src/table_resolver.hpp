@@ -32,7 +32,4 @@ void reinfer_expressions(const std::vector<std::string>& changed, Table& table, 
 
 [[nodiscard]] PrimaryKey to_primary_key(const KeyDecl& key);
 
-/// Bucket, sort and skew columns must be data columns.
-void check_storage_columns(const Table& table);
-
 }  // namespace hivelink::sql
