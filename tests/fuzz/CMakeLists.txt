@@ -22,3 +22,6 @@ hivelink_compile_settings(fuzz_replay)
 
 hivelink_fuzzer(sql hivelink::sql)
 hivelink_fuzzer(type hivelink::typemap)
+hivelink_fuzzer(conf hivelink::conf hivelink_test_support)
+hivelink_fuzzer(sasl hivelink::thrift)
+target_include_directories(sasl_fuzzer PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/thrift/src)

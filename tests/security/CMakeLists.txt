@@ -1,5 +1,5 @@
 hivelink_test(security
   SOURCES kerberos_test.cpp layers_test.cpp secured.cpp transports_test.cpp
-  LIBRARIES hivelink::thrift hivelink_test_support
+  LIBRARIES hivelink::hive hivelink::thrift hivelink_contract_core hivelink_test_support
   LABELS peers)
 target_include_directories(security_test PRIVATE ${PROJECT_SOURCE_DIR}/thrift/src)

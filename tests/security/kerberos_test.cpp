@@ -54,7 +54,7 @@ TEST_F(Kerberos, WorksAtEachProtectionAndOwnsObjectsByShortName) {
 TEST_F(Kerberos, TheOwnerCanBeChosen) {
   auto settings = hive->with_keytab();
   settings.user = "team";
-  expect_working_catalog(settings, "team");
+  expect_owner(settings, "team");
 }
 
 TEST_F(Kerberos, EveryConnectionHasAHandshakeOfItsOwn) {
@@ -120,16 +120,16 @@ TEST_F(Kerberos, ActsForAProxyUser) {
   for (const auto protection : {authentication, integrity, privacy}) {
     SCOPED_TRACE(static_cast<int>(protection));
     settings.protection = {protection};
-    expect_working_catalog(settings, "ann");
+    expect_owner(settings, "ann");
   }
+  expect_working_catalog(settings, "ann");
   settings.proxy_user = "eve";
   EXPECT_ERROR(list_databases(settings), AuthenticationError, "etl may not act for eve");
 }
 
 TEST_F(Kerberos, UsesTokenFilesThatHadoopWrote) {
   run_peers({"java", "--java-option=-Djava.security.krb5.conf=" + hive->server.fact("krb5_conf"), "hive-3.1",
-             HIVELINK_SOURCE_DIR "/tests/security/HiveAdmin.java", hive->folder.path(), "write-tokens",
-             hive->server.fact("keytab"), hive->folder.path()});
+             hive_admin, hive->folder.path(), "write-tokens", hive->server.fact("keytab"), hive->folder.path()});
   const auto with_token = [](const char* file) {
     const ScopedVariable location("HADOOP_TOKEN_FILE_LOCATION", hive->file(file));
     auto settings = hive->settings();
@@ -150,7 +150,7 @@ TEST_F(Kerberos, UsesTokenFilesThatHadoopWrote) {
 TEST_F(Kerberos, AClientWithoutItIsToldThatTheServerWantsSasl) {
   auto settings = hive->settings();
   settings.authentication = Authentication::none;
-  EXPECT_ERROR(list_databases(settings), Error, "SASL");
+  EXPECT_ERROR(list_databases(settings), AuthenticationError, "the peer wants SASL");
 }
 
 TEST_F(Kerberos, NeverFallsBackOnAServerWithoutIt) {

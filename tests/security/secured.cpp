@@ -2,15 +2,25 @@
 
 #include <gtest/gtest.h>
 
+#include "catalog/contract_core.hpp"
+#include "hivelink/hive_catalog.hpp"
 #include "hivelink/thrift_metastore.hpp"
 #include "support/process.hpp"
 
 namespace hivelink::test {
 
+constexpr const char* secured_script = HIVELINK_SOURCE_DIR "/tests/security/secured.py";
+
 SecuredMetastore::SecuredMetastore(const std::string& mode)
-    : server(Peer(run_program({HIVELINK_SOURCE_DIR "/tests/security/secured.py", mode, folder.path()}))) {}
+    : server(Peer(run_program({"/usr/bin/python3", secured_script, mode, folder.path()}))) {}
 
 void expect_working_catalog(const ClientSettings& settings, const std::string& owner) {
+  HiveCatalog catalog(open_thrift_metastore(settings));
+  check_contract_core(catalog);
+  expect_owner(settings, owner);
+}
+
+void expect_owner(const ClientSettings& settings, const std::string& owner) {
   const auto metastore = open_thrift_metastore(settings);
   // Larger than one buffer of TLS, SASL or HTTP, in both directions.
   DatabaseRecord database{.name = unique_name()};

@@ -10,6 +10,7 @@ namespace hivelink::test {
 
 /// The one password that secured.py uses.
 inline constexpr const char* password = "hunter2-secret";
+inline constexpr const char* hive_admin = HIVELINK_SOURCE_DIR "/tests/security/HiveAdmin.java";
 
 /// A real metastore in one of the modes of secured.py, and the folder of settings that its clients would be given.
 struct SecuredMetastore {
@@ -26,7 +27,9 @@ struct SecuredMetastore {
   ScopedVariable hadoop_conf{"HADOOP_CONF_DIR", folder.path()};
 };
 
-/// Runs the core of the catalog contract, and checks that new objects belong to `owner`.
+/// Stores a large record and reads it back, with `owner` as its owner.
+void expect_owner(const ClientSettings& settings, const std::string& owner);
+/// The same, after the core of the catalog contract.
 void expect_working_catalog(const ClientSettings& settings, const std::string& owner);
 /// One call on a new connection.
 void list_databases(const ClientSettings& settings);

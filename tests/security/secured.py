@@ -1,7 +1,6 @@
-#!/usr/bin/python3
 """Starts a real metastore in one security mode, and writes what its clients would be given into a folder.
 
-Usage: secured.py MODE FOLDER. Prints the server's facts; the caller removes the server.
+Usage: python3 secured.py MODE FOLDER. Prints the server's facts; the caller removes the server.
 """
 
 import base64

@@ -141,8 +141,8 @@ TEST(NamedCatalog, KeepsItsObjectsApartFromTheDefaultOne) {
     auto named = usual;
     named.hive_catalog = unique_name("catalog");
     EXPECT_ERROR(list_databases(named), CatalogNotFound, named.hive_catalog);
-    run_peers({"java", "hive-3.1", HIVELINK_SOURCE_DIR "/tests/security/HiveAdmin.java", server.conf_dir(),
-               "create-catalog", named.hive_catalog, "file:" + server.warehouse() + "/" + named.hive_catalog});
+    run_peers({"java", "hive-3.1", hive_admin, server.conf_dir(), "create-catalog", named.hive_catalog,
+               "file:" + server.warehouse() + "/" + named.hive_catalog});
     expect_working_catalog(named, detail::os_account().name);
     const auto database = unique_name();
     open_thrift_metastore(named)->create_database({.name = database});

@@ -9,7 +9,7 @@ add_executable(hivelink
 
   line_editor.cpp shell.cpp sql_command.cpp compat_command.cpp partitions_command.cpp
 
-  config_command.cpp
+  config_command.cpp doctor_command.cpp
 
   reference_commands.cpp)
 hivelink_compile_settings(hivelink)

@@ -14,6 +14,7 @@ int main(int argc, char** argv) {
     add_plan_commands(root);
 
     add_config_command(root);
+    add_doctor_command(root);
 
     add_reference_commands(root);
   });

@@ -48,7 +48,8 @@ void refuse_known_stranger(std::string_view first_bytes) {
   // The status BAD or ERROR, then the length of a short text.
   if (first_bytes.starts_with("\x03\0\0"sv) || first_bytes.starts_with("\x04\0\0"sv)) {
     throw AuthenticationError("the peer wants SASL: it is a secured metastore, or not a metastore but HiveServer2",
-                              "set hive.metastore.sasl.enabled=true and hive.metastore.kerberos.principal; or check "
+                              "set hive.metastore.sasl.enabled=true and hive.metastore.kerberos.principal, or "
+                              "metastore.client.auth.mode=PLAIN; or check "
                               "the port: a metastore usually listens on 9083, HiveServer2 on 10000");
   }
 }

@@ -76,8 +76,8 @@ std::unique_ptr<Channel> Connector::open(const Endpoint& endpoint, const CallLim
   if (settings_.authentication == Authentication::plain) {
     return open_sasl(endpoint, plain_mechanism(settings_.plain_user, settings_.plain_password), limits);
   }
-  auto stream = open_stream(endpoint, limits);
-  if (settings_.http) return over_http(std::move(stream), endpoint, settings_);
+  if (settings_.http) return over_http(open_stream(endpoint, limits), endpoint, settings_);
+  auto stream = noticing_sasl([this, endpoint](const CallLimits& each) { return open_stream(endpoint, each); }, limits);
   return settings_.framed ? framed(std::move(stream), settings_.max_message_bytes) : std::move(stream);
 }
 

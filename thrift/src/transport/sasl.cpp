@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <utility>
 
 #include "hivelink/secrets.hpp"
 
@@ -13,6 +14,7 @@ enum Status : char { start = 1, ok, bad, error, complete };
 
 constexpr std::size_t max_challenge_bytes = std::size_t{64} << 10;
 constexpr int max_rounds = 16;
+constexpr std::chrono::milliseconds max_probe_time{1000};
 /// SASL states buffer sizes in three bytes, so no protected frame can be larger.
 constexpr std::size_t max_protected_frame_bytes = 0xFFFFFF;
 constexpr const char* not_sasl_hint =
@@ -113,7 +115,47 @@ void negotiate(Channel& channel, Mechanism& mechanism, const CallLimits& limits)
   throw ChannelError(Fault::wrong_peer, "the peer does not end the SASL exchange");
 }
 
+class SaslNoticer final : public Channel {
+ public:
+  SaslNoticer(Opener open, const CallLimits& limits) : open_(std::move(open)), inner_(open_(limits)) {}
+
+  void send(std::string_view message, const CallLimits& limits) override { inner_->send(message, limits); }
+
+  std::size_t receive(std::span<char> buffer, const CallLimits& limits) override {
+    const bool is_first = !std::exchange(has_waited_, true);
+    try {
+      return inner_->receive(buffer, limits);
+    } catch (const ChannelError& failure) {
+      if (is_first && failure.fault() == Fault::closed) refuse_known_stranger(probe(within(limits, max_probe_time)));
+      throw;
+    }
+  }
+
+  bool is_reusable() override { return inner_->is_reusable(); }
+
+ private:
+  [[nodiscard]] std::string probe(const CallLimits& limits) const {
+    try {
+      const auto channel = open_(limits);
+      channel->send(message_of(start, "HIVELINK-PROBE"), limits);
+      std::string first_bytes(4, '\0');
+      receive_exactly(*channel, first_bytes, limits);
+      return first_bytes;
+    } catch (const ChannelError&) {
+      return {};
+    }
+  }
+
+  Opener open_;
+  std::unique_ptr<Channel> inner_;
+  bool has_waited_ = false;
+};
+
 }  // namespace
+
+std::unique_ptr<Channel> noticing_sasl(Opener open, const CallLimits& limits) {
+  return std::make_unique<SaslNoticer>(std::move(open), limits);
+}
 
 std::unique_ptr<Mechanism> plain_mechanism(std::string user, std::string password) {
   return std::make_unique<Plain>(std::move(user), std::move(password));

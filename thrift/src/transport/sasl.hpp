@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -37,5 +38,11 @@ class Mechanism {
 [[nodiscard]] std::unique_ptr<Channel> authenticate(std::unique_ptr<Channel> inner,
                                                     std::unique_ptr<Mechanism> mechanism, std::size_t max_frame_bytes,
                                                     const CallLimits& limits);
+
+using Opener = std::function<std::unique_ptr<Channel>(const CallLimits&)>;
+
+/// For a client without SASL, on which Hive 4 hangs up without a word if it wants SASL. When the peer does so before
+/// its first reply, a second connection asks, sending nothing but the name of a mechanism that does not exist.
+[[nodiscard]] std::unique_ptr<Channel> noticing_sasl(Opener open, const CallLimits& limits);
 
 }  // namespace hivelink::thrift

@@ -10,7 +10,7 @@ from . import databases, java
 from .files import cached, digest, locked, run
 from .service import Recipe, Service, free_port
 
-DERBY_OPTIONS = ["-Dderby.system.durability=test"]
+DERBY_OPTIONS = ["-Dderby.system.durability=test", "-Dderby.locks.deadlockTimeout=1"]
 
 
 @dataclass

@@ -1,0 +1,10 @@
+<configuration>
+  <property><name>metastore.thrift.uris</name><value>zk1:2181,zk2</value></property>
+  <property><name>metastore.service.discovery.mode</name><value>zookeeper</value></property>
+  <property><name>metastore.client.auth.mode</name><value>PLAIN</value></property>
+  <property><name>metastore.client.plain.username</name><value>ann</value></property>
+  <property><name>ann</name><value><![CDATA[<x>]]></value></property>
+  <property><name>metastore.use.SSL</name><value>true</value></property>
+  <property><name>metastore.truststore.path</name><value>t</value></property>
+  <property><name>metastore.client.http.additional.headers</name><value>a=b,c=d</value></property>
+</configuration>
