@@ -1,4 +1,7 @@
+#include <cstdint>
+#include <cstring>
 #include <map>
+#include <utility>
 
 #include "hivelink/metastore_rules.hpp"
 #include "store.hpp"
@@ -23,6 +26,50 @@ std::optional<Value> copy_of(const Named<Value>& map, const std::string& name) {
   return found == map.end() ? std::nullopt : std::optional(found->second);
 }
 
+/// A table's parameters in one string, which takes a quarter of a map's memory. A script may define many thousands.
+class PackedProperties {
+ public:
+  PackedProperties() = default;
+
+  explicit PackedProperties(const Properties& properties) {
+    std::size_t size = 0;
+    for (const auto& [key, value] : properties) size += key.size() + value.size() + (2 * sizeof(Length));
+    bytes_.resize(size);
+    char* out = bytes_.data();
+    const auto put = [&](const std::string& text) {
+      const auto length = static_cast<Length>(text.size());
+      std::memcpy(out, &length, sizeof length);
+      out += sizeof length + text.copy(out + sizeof length, length);
+    };
+    for (const auto& [key, value] : properties) {
+      put(key);
+      put(value);
+    }
+  }
+
+  [[nodiscard]] Properties unpack() const {
+    std::string_view rest = bytes_;
+    const auto next = [&] {
+      Length length = 0;
+      std::memcpy(&length, rest.data(), sizeof length);
+      const std::string_view text = rest.substr(sizeof length, length);
+      rest.remove_prefix(sizeof length + length);
+      return text;
+    };
+    Properties properties;
+    while (!rest.empty()) {
+      const std::string_view key = next();
+      properties.emplace_hint(properties.end(), key, next());
+    }
+    return properties;
+  }
+
+ private:
+  using Length = std::uint32_t;
+
+  std::string bytes_;
+};
+
 class MemoryStore final : public Store {
  public:
   MemoryStore() { databases_["default"].name = "default"; }
@@ -41,17 +88,21 @@ class MemoryStore final : public Store {
   }
   bool has_table(const ObjectPath& path) override { return tables_[path.database].contains(path.name); }
   std::optional<TableRecord> table(const ObjectPath& path) override {
-    return has_table(path) ? std::optional(entry(path).record) : std::nullopt;
+    if (!has_table(path)) return std::nullopt;
+    const Entry& found = entry(path);
+    TableRecord record = found.record;
+    record.parameters = found.parameters.unpack();
+    return record;
   }
   void insert_table(TableRecord table, ConstraintRecords constraints) override {
     Entry& added = tables_[table.database][table.name];
-    added.record = std::move(table);
+    added.hold(std::move(table));
     added.constraints = std::move(constraints);
   }
   void replace_table(const ObjectPath& path, const TableRecord& table) override {
     auto node = tables_[path.database].extract(path.name);
     node.key() = table.name;
-    node.mapped().record = table;
+    node.mapped().hold(table);
     tables_[table.database].insert(std::move(node));
   }
   void erase_table(const ObjectPath& path) override { tables_[path.database].erase(path.name); }
@@ -95,10 +146,16 @@ class MemoryStore final : public Store {
 
  private:
   struct Entry {
-    TableRecord record;
+    TableRecord record;  ///< Less its parameters.
+    PackedProperties parameters;
     ConstraintRecords constraints;
     Named<PartitionRecord> partitions;
     Named<ColumnStatisticsMap> statistics;
+
+    void hold(TableRecord table) {
+      parameters = PackedProperties(std::exchange(table.parameters, {}));
+      record = std::move(table);
+    }
   };
 
   Entry& entry(const ObjectPath& path) { return tables_.at(path.database).at(path.name); }
