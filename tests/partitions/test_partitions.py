@@ -167,6 +167,14 @@ def test_a_bad_listing_adds_nothing(embedded, listing, message):
     assert table.names() == []
 
 
+def test_padding_in_a_listing_is_not_taken_for_part_of_a_name(hivelink):
+    hivelink("sql", "-e", "SET 'table.sql-dialect' = 'hive';"
+             "CREATE EXTERNAL TABLE t (a INT) PARTITIONED BY (k STRING) LOCATION 'hdfs://localhost/t'")
+    done = hivelink("partitions", "sync", "t", "-", stdin="/t/k=padded \n/t/k=real \n/t/k=real /part-0\n")
+    assert done.stdout == "k=real \n"
+    assert "k=padded : its line ends in white space" in done.stderr
+
+
 def test_names_as_people_type_them(embedded):
     table = embedded()
     table("add", stdin="\ufeff# January\r\n\r\n  HR=1/Dt=a/\r\ndt=a/hr=1\r\ndt=O'Brien/hr=2\r\ndt=pad%20/hr=3")

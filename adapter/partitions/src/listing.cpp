@@ -120,7 +120,7 @@ Place parse_place(std::string_view text) {
 }
 
 void read_listing(const Listing& listing, std::string_view location,
-                  const std::function<void(std::string_view)>& on_directory) {
+                  const std::function<void(std::string_view, Spelling)>& on_directory) {
   const Place root = parse_place(location);
   std::vector<char> buffer((std::size_t{64} << 10) + 1);
   bool any_inside = false;
@@ -133,7 +133,12 @@ void read_listing(const Listing& listing, std::string_view location,
     if (const auto relative = below(root, parse_place(entry->path))) {
       any_inside = true;
       const std::size_t last_slash = relative->rfind('/');
-      on_directory(entry->may_be_directory ? *relative : relative->substr(0, last_slash == npos ? 0 : last_slash));
+      const bool padded = line->ends_with(' ') || line->ends_with('\t');
+      if (entry->may_be_directory) {
+        on_directory(*relative, padded ? Spelling::maybe_padded : Spelling::certain);
+      } else if (last_slash != npos) {
+        on_directory(relative->substr(0, last_slash), Spelling::certain);
+      }
     } else if (first_outside.empty()) {
       first_outside = entry->path;
     }

@@ -16,10 +16,13 @@ struct Place {
 
 [[nodiscard]] Place parse_place(std::string_view text);
 
+/// White space at the end of a line may be part of a name, or padding that a terminal or an editor added.
+enum class Spelling { certain, maybe_padded };
+
 /// Calls `on_directory` for each entry below `location`, with the entry itself if it is a directory and otherwise its
 /// parent, relative to `location`.
 /// @throws SyntaxError, IoError; InvalidArgument if there are entries and none is at or below `location`.
 void read_listing(const Listing& listing, std::string_view location,
-                  const std::function<void(std::string_view)>& on_directory);
+                  const std::function<void(std::string_view, Spelling)>& on_directory);
 
 }  // namespace hivelink::partitions

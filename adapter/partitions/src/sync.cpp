@@ -59,7 +59,15 @@ class Sync {
     return false;
   }
 
+  /// For a directory that counts only if something is seen inside it.
+  void doubt(std::string_view directory) { doubted_.emplace(directory); }
+
   PartitionChanges finish() {
+    for (const std::string& directory : doubted_) {
+      const auto next = directories_.lower_bound(directory);
+      if (next != directories_.end() && next->starts_with(directory)) continue;
+      skipped_.emplace(directory, "its line ends in white space, and nothing in it shows that its name does too");
+    }
     auto existing = table_.existing_names();
     PartitionChanges changes;
     std::map<std::string, std::string> wanted = directories_by_name();
@@ -145,6 +153,7 @@ class Sync {
   std::string location_;  ///< Ends in a slash.
   std::string null_name_;
   std::set<std::string, std::less<>> directories_;
+  std::set<std::string> doubted_;
   std::map<std::string, std::string> skipped_;  ///< With the reason.
 };
 
@@ -184,8 +193,13 @@ PartitionChanges sync_partitions(Catalog& catalog, const ObjectPath& table, cons
                                  const PartitionWorkOptions& options) {
   Sync sync(catalog, table, options);
   std::string previous;
-  partitions::read_listing(listing, sync.location(), [&](std::string_view directory) {
-    if (directory != previous) sync.visit(previous = directory);
+  partitions::read_listing(listing, sync.location(), [&](std::string_view directory, partitions::Spelling spelling) {
+    if (spelling == partitions::Spelling::maybe_padded) {
+      sync.doubt(directory);
+    } else if (directory != previous) {
+      previous = directory;
+      sync.visit(directory);
+    }
   });
   return sync.finish();
 }
