@@ -22,6 +22,11 @@ bool Call::is_call_of(std::string_view function) const {
   return node_.function != nullptr && node_.function->name == function;
 }
 
+std::span<const std::string> Call::column(std::size_t i) const {
+  if (argument(i).form != Form::name) return {};
+  return setting_.purpose == Purpose::view ? resolved_[operands_[i].node].full_name : argument(i).path;
+}
+
 bool Call::any_nullable() const {
   // To Calcite, but not to Flink's own functions, a ROW with a NULL field is as good as NULL.
   const bool sees_fields = !node_.function->has(keeps_spelling);

@@ -61,6 +61,8 @@ class Call {
   [[nodiscard]] bool is_whole_expression() const { return &node_ == &tree_.nodes.back(); }
   [[nodiscard]] bool is_call_of(std::string_view function) const;
 
+  /// The column that the argument is, with its fields; empty if it is not one.
+  [[nodiscard]] std::span<const std::string> column(std::size_t i) const;
   [[nodiscard]] bool any_nullable() const;
   [[nodiscard]] bool holds_aggregate(std::size_t i) const { return resolved_[operands_[i].node].aggregate != nullptr; }
   /// The argument's value, if it is a whole number written out, with or without a CAST.

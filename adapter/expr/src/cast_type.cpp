@@ -133,7 +133,15 @@ class CastTypeParser {
 
 }  // namespace
 
-CastType parse_cast_type(TokenCursor& in) { return CastTypeParser(in).parse(); }
+CastType parse_cast_type(TokenCursor& in) {
+  const Span first = in.peek().span();
+  try {
+    return CastTypeParser(in).parse();
+  } catch (Error& error) {
+    if (!error.diagnostic().location) error.diagnostic().location = in.source().locate(first);
+    throw;
+  }
+}
 
 std::optional<std::string> implicit_cast_text(const DataType& type) {
   const auto sized = [&] { return fmt::format("{}({})", name_without_size(type), type.precision()); };

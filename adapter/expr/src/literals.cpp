@@ -230,8 +230,8 @@ Node escaped_literal(TokenCursor& in) {
 }
 
 // Units may be plural.
-std::optional<IntervalUnit> unit_at(const TokenCursor& in) {
-  std::string_view word = in.peek().text;
+std::optional<IntervalUnit> unit_at(const TokenCursor& in, std::size_t ahead = 0) {
+  std::string_view word = in.peek(ahead).text;
   if (!word.empty() && ascii_upper(word.back()) == 'S') word.remove_suffix(1);
   for (std::size_t i = 0; i < unit_names.size(); ++i) {
     if (iequals(word, unit_names[i])) return static_cast<IntervalUnit>(i);
@@ -324,7 +324,6 @@ DataType IntervalQualifier::type() const {
 bool at_interval_qualifier(const TokenCursor& in) { return unit_at(in).has_value(); }
 
 IntervalQualifier parse_interval_qualifier(TokenCursor& in) {
-  const Token& first = in.peek();
   IntervalQualifier qualifier;
   std::string& text = qualifier.text;
   qualifier.from = qualifier.to = expect_unit(in, text);
@@ -335,13 +334,13 @@ IntervalQualifier parse_interval_qualifier(TokenCursor& in) {
     in.expect(")");
     text += ')';
   }
-  if (!in.accept("TO")) return qualifier;
+  // Any other TO belongs to what is around the interval, as in FLOOR(ts + INTERVAL '8' HOUR TO DAY).
+  const auto last = in.at("TO") ? unit_at(in, 1) : std::nullopt;
+  if (!last || *last <= qualifier.from || (qualifier.from <= IntervalUnit::month && *last > IntervalUnit::month))
+    return qualifier;
+  in.next();
   text += " TO ";
   qualifier.to = expect_unit(in, text);
-  if (qualifier.to <= qualifier.from || (qualifier.from <= IntervalUnit::month && qualifier.to > IntervalUnit::month)) {
-    in.fail(in.span_from(first), fmt::format("there is no INTERVAL {}", text),
-            "the larger unit comes first, and years and months do not mix with days");
-  }
   if (qualifier.to == IntervalUnit::second && in.accept("(")) {
     qualifier.fraction = expect_precision(in, "(", 9, text);
     in.expect(")");

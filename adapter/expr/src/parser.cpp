@@ -45,6 +45,11 @@ void refuse_foreign_operator(const TokenCursor& in) {
   if (in.at("ILIKE")) refuse("ILIKE", "write LOWER(text) LIKE pattern");
 }
 
+[[noreturn]] void refuse_by_name(const TokenCursor& in, std::string_view what) {
+  in.fail<Unsupported>(in.peek().span(), fmt::format("{} is not supported", what),
+                       "create a view that needs it in Flink");
+}
+
 bool is_call_of(const Node& node, std::string_view name) {
   return node.function != nullptr && node.function->name == name;
 }
@@ -377,6 +382,11 @@ NodeId Parser::name_or_call() {
     }
   }
   if (is_word && is_call && !in_.at_identifier()) {
+    if (in_.at("ROW_NUMBER") || in_.at("RANK") || in_.at("DENSE_RANK") || in_.at("LAG") || in_.at("LEAD") ||
+        in_.at("NTILE") || in_.at("CUME_DIST") || in_.at("PERCENT_RANK")) {
+      refuse_by_name(in_, "OVER");
+    }
+    if (in_.at("GROUPING")) refuse_by_name(in_, "GROUPING");
     in_.fail(first.span(), fmt::format("Flink has no function {}(...)", to_upper(first.text)),
              function_hint(first.text));
   }
@@ -425,11 +435,8 @@ NodeId Parser::call_suffixes(NodeId call, const Token& first) {
     in_.expect(")");
     call = apply(Form::filter, binding::alias, "FILTER", first, {{call}, {condition}});
   }
-  if (in_.at("OVER") || (in_.at("WITHIN") && in_.at("GROUP", 1))) {
-    in_.fail<Unsupported>(in_.peek().span(),
-                          in_.at("OVER") ? "OVER windows are not supported" : "WITHIN GROUP is not supported",
-                          "create a view that needs it in Flink");
-  }
+  if (in_.at("OVER")) refuse_by_name(in_, "OVER");
+  if (in_.at("WITHIN") && in_.at("GROUP", 1)) refuse_by_name(in_, "WITHIN GROUP");
   return call;
 }
 

@@ -132,7 +132,7 @@ class QueryParser {
   FromItem& table(Join join) {
     refuse_subquery(in_);
     refuse_other_syntax();
-    if (in_.at("(")) refuse(in_.peek().span(), "a join in parentheses");
+    if (in_.at("(")) refuse(in_.peek().span(), "a join in parentheses on the right of another");
     const Token& first = in_.peek();
     FromItem item{.name = identifiers(".", "a table name"), .join = join};
     item.span = in_.span_from(first);
@@ -176,8 +176,11 @@ class QueryParser {
 
   void from() {
     do {
+      // Joins group from the left, so parentheses that open a chain change nothing.
+      std::size_t parentheses = 0;
+      for (refuse_subquery(in_); in_.accept("("); refuse_subquery(in_)) ++parentheses;
       table(Join::comma);
-      joins();
+      for (joins(); parentheses > 0; --parentheses, joins()) in_.expect(")");
     } while (in_.accept(","));
   }
 

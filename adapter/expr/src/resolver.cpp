@@ -13,7 +13,7 @@ namespace {
 bool is_window_function(std::string_view name) {
   const std::string upper = to_upper(name);
   const std::string_view stem = std::string_view(upper).substr(0, upper.find('_'));
-  return stem == "TUMBLE" || stem == "HOP" || stem == "SESSION" || upper == "CURRENT_WATERMARK" || upper == "GROUPING";
+  return stem == "TUMBLE" || stem == "HOP" || stem == "SESSION" || upper == "CURRENT_WATERMARK";
 }
 
 class Resolver {

@@ -25,15 +25,11 @@ DataType varying_like(const DataType& type, int length) {
   return is_text(type) ? DataType::varchar(length) : DataType::varbinary(length);
 }
 
-bool is_same_name(const Node& a, const Node& b) {
-  return a.form == Form::name && b.form == Form::name && a.path == b.path;
-}
-
 // Flink sees that WHEN x IS NOT NULL THEN x gives no NULL.
 bool is_guarded(const Call& case_when, std::size_t then) {
   const Call condition = case_when.inner(then - 1);
   return condition.node().form == Form::postfix && condition.node().text == "IS NOT NULL" &&
-         is_same_name(condition.argument(0), case_when.argument(then));
+         !condition.column(0).empty() && std::ranges::equal(condition.column(0), case_when.column(then));
 }
 
 // An aggregate over no rows is NULL.

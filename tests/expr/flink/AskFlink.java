@@ -25,7 +25,8 @@ import org.apache.flink.table.types.logical.utils.LogicalTypeParser;
  * Prints what Flink would store for each expression, WATERMARK clause or SELECT on standard input, one a line.
  *
  * <p>Usage: AskFlink SCHEMA.sql. An answer is the input and, after tabs, the stored text and the type; for a view, both
- * texts and the columns; for a refusal, "!" and Flink's reason. A line break is written as a pilcrow.
+ * texts and the columns; for a refusal, "!". What Flink cannot read back counts as refused. A line break is written as
+ * a pilcrow.
  */
 public final class AskFlink {
   private final TableEnvironmentImpl flink = (TableEnvironmentImpl) TableEnvironment.create(
@@ -71,11 +72,7 @@ public final class AskFlink {
             .stream()
             .map(column -> column.getName() + " " + column.getDataType().getLogicalType().asSerializableString())
             .collect(Collectors.joining(", "));
-    try {
-      parse(view.getExpandedQuery());
-    } catch (RuntimeException | AssertionError unreadable) {
-      return "!\tcannot read back " + view.getExpandedQuery();
-    }
+    parse(view.getExpandedQuery());
     return view.getOriginalQuery() + "\t" + view.getExpandedQuery() + "\t" + described;
   }
 
@@ -84,9 +81,8 @@ public final class AskFlink {
       if (text.equals("SHOW FUNCTIONS")) return String.join(" ", flink.listFunctions());
       return text.regionMatches(true, 0, "SELECT ", 0, 7) ? view(text) : expression(text);
     } catch (RuntimeException | AssertionError refusal) {
-      Throwable cause = refusal;
-      while (cause.getCause() != null) cause = cause.getCause();
-      return "!\t" + cause.toString().replaceFirst("^[a-z.]+", "").lines().findFirst().orElse("");
+      System.err.println(text + ": " + refusal);
+      return "!";
     }
   }
 
