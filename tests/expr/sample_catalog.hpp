@@ -60,6 +60,8 @@ class SampleCatalog : public detail::NameResolver, public detail::ColumnScope {
         return sql + "\t" + to_string(type, TypeStyle::stored);
       }
       const detail::ResolvedQuery query = view(text);
+      Table stored{.columns = query.columns, .view = query.text};
+      validate(stored);
       std::string columns;
       for (const Column& column : query.columns) {
         columns +=

@@ -259,6 +259,10 @@ NodeId Parser::accessors(NodeId left, const Token& first) {
       left = apply(Form::item, binding::access, "[]", first, {{left}, {index}});
     } else if (in_.accept(".")) {
       std::string field = in_.identifier("a field name");
+      if (Node& name = tree_.nodes[left]; name.form == Form::name) {
+        name.path.push_back(std::move(field));
+        continue;
+      }
       left = add({.form = Form::field, .binding = binding::access, .text = std::move(field)}, first,
                  std::array{Operand{left}});
     } else {

@@ -175,9 +175,7 @@ class QueryResolver {
     if (result_.columns.size() == limits::columns) {
       fail<LimitExceeded>(span, fmt::format("a view can have at most {} columns", limits::columns));
     }
-    if (!taken_.insert(name).second) {
-      fail(span, fmt::format("the query has two columns named {}", quote_identifier(name)), "rename one with AS");
-    }
+    taken_.insert(name);
     result_.columns.push_back({.name = std::move(name), .type = std::move(type)});
   }
 

@@ -145,8 +145,10 @@ class Generator:
             letters = signatures.split("|")[0].replace("d", "t")
             operands = [f"({OPERATIONS[letter]})" if letter in OPERATIONS else self.value(letter) for letter in letters]
             yield place.format(f"({self.fill(form, operands)})")
-        for name, _ in itertools.product(sorted({form.split("(")[0] for form in self.forms if form not in SYNTAX}), range(count)):
-            yield f"{name}({', '.join(self.value(self.random.choice('ccin*')) for _ in range(self.random.randrange(5)))})"
+        names = sorted({form.split("(")[0] for form in self.forms if form not in SYNTAX})
+        for name, _ in itertools.product(names, range(count)):
+            arguments = [self.value(self.random.choice("ccin*")) for _ in range(self.random.randrange(5))]
+            yield f"{name}({', '.join(arguments)})"
         for form, signatures in self.aggregates.items():
             for call in self.flat(form, signatures, count // 2):
                 yield f"SELECT {call} FROM samples" + self.random.choice(["", " GROUP BY i"])

@@ -64,7 +64,7 @@ struct ResolvedExpression {
 
 struct ResolvedQuery {
   ViewQuery text;
-  std::vector<Column> columns;
+  std::vector<Column> columns;                   ///< Names may repeat, since a column list may yet replace them.
   std::vector<std::vector<std::string>> tables;  ///< The full names of those it reads.
 };
 
