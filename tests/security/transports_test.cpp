@@ -129,8 +129,17 @@ TEST(ZooKeeper, FindsAMetastoreThatSpeaksTheCompactProtocol) {
   // The metastore's own port stands in for a member that is out of order.
   settings.endpoints.insert(settings.endpoints.begin(), {"zookeeper", "127.0.0.1", hive.server.port()});
   expect_working_catalog(settings, detail::os_account().name);
-  settings.zookeeper_namespace = "elsewhere";
-  EXPECT_ERROR(list_databases(settings), ConnectionError, "no metastore is registered under /elsewhere");
+  auto elsewhere = settings;
+  elsewhere.zookeeper_namespace = "elsewhere";
+  EXPECT_ERROR(list_databases(elsewhere), ConnectionError, "no metastore is registered under /elsewhere");
+
+  settings.connection_lifetime = 1ms;
+  const auto running_job = open_thrift_metastore(settings);
+  EXPECT_TRUE(running_job->get_database("default"));
+  run_peers({"stop", "--remove", "zookeeper"});
+  EXPECT_TRUE(running_job->get_database("default"));
+  EXPECT_ERROR(list_databases(settings), ConnectionError, "cannot find a metastore through ZooKeeper");
+  hive.server.kill();  // It would wait for ZooKeeper if it were asked to stop.
 }
 
 TEST(NamedCatalog, KeepsItsObjectsApartFromTheDefaultOne) {

@@ -35,8 +35,11 @@ def prepare_postgres(folder: Path, encoding: str) -> Recipe:
          f"--username={USER}", f"--pwfile={folder / 'password'}", data], cwd=folder, **account)
     settings = ["listen_addresses=127.0.0.1", f"port={port}", "unix_socket_directories=", "fsync=off",
                 "max_connections=200", "dynamic_shared_memory_type=mmap"]
+    # PostgreSQL takes a killed server that init has not yet reaped for a live one.
+    without_stale_lock = ["sh", "-c", 'rm -f data/postmaster.pid && exec "$@"', "sh"]
     return Recipe(
-        command=[postgres_program("postgres"), "-D", str(data), *(f"--{setting}" for setting in settings)],
+        command=[*without_stale_lock, postgres_program("postgres"), "-D", str(data),
+                 *(f"--{setting}" for setting in settings)],
         port=port, account=account, stop_signal=signal.SIGINT,
         probe=[postgres_program("pg_isready"), "-h", "127.0.0.1", "-p", str(port), "-U", USER, "-d", "postgres"],
         facts={"kind": "postgres", "url": f"jdbc:postgresql://127.0.0.1:{port}", "user": USER, "password": password,
