@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 
 #include "hivelink/detail/text.hpp"
 
@@ -25,6 +26,27 @@ constexpr auto harmless_endings = std::to_array<std::string_view>(
     {"provider", "providerpath", "source", "enabled", "class", "file", "files", "location", "tokenizer", "lifetime",
      "interval", "timeout", "endpointurl", "tokensignature", "type", "mechanism"});
 
+// A bit for each letter that a word has. A key that lacks one of them need not be searched for the word.
+constexpr std::uint32_t letters_of(std::string_view word) {
+  std::uint32_t bits = 0;
+  for (const char c : word) bits |= is_digit(c) ? 0 : 1U << (c - 'a');
+  return bits;
+}
+
+constexpr auto secret_word_letters = [] {
+  std::array<std::uint32_t, secret_words.size()> bits{};
+  std::ranges::transform(secret_words, bits.begin(), letters_of);
+  return bits;
+}();
+
+bool has_secret_word(std::string_view letters) {
+  const std::uint32_t present = letters_of(letters);
+  for (std::size_t i = 0; i < secret_words.size(); ++i) {
+    if ((secret_word_letters[i] & ~present) == 0 && letters.find(secret_words[i]) != npos) return true;
+  }
+  return false;
+}
+
 bool is_name_character(char c) { return is_ascii_letter(c) || is_digit(c) || c == '_' || c == '-' || c == '.'; }
 
 bool names_secret(std::string_view key) {
@@ -34,10 +56,10 @@ bool names_secret(std::string_view key) {
   for (const char c : key) {
     if (is_ascii_letter(c) || is_digit(c)) letters += detail::ascii_lower(c);
   }
-  if (std::ranges::any_of(harmless_endings, [&](auto ending) { return letters.ends_with(ending); })) return false;
   const std::string_view last_word = key.substr(key.find_last_of("._-") + 1);
-  return std::ranges::any_of(secret_words, [&](auto word) { return letters.find(word) != npos; }) ||
-         std::ranges::any_of(secret_endings, [&](auto ending) { return detail::iequals(last_word, ending); });
+  const auto ends_in = [&](std::string_view ending) { return detail::iequals(last_word, ending); };
+  return (has_secret_word(letters) || std::ranges::any_of(secret_endings, ends_in)) &&
+         std::ranges::none_of(harmless_endings, [&](auto ending) { return letters.ends_with(ending); });
 }
 
 struct Range {

@@ -15,14 +15,21 @@
 namespace hivelink {
 namespace {
 
+constexpr auto npos = std::string_view::npos;
 // Bytes of a long line that an excerpt shows on each side of the place.
 constexpr std::size_t excerpt_reach = 100;
 
 bool is_continuation(char c) { return (static_cast<unsigned char>(c) & 0xC0) == 0x80; }
 
+std::size_t distance(std::size_t a, std::size_t b) { return a < b ? b - a : a - b; }
+
+std::size_t characters(std::string_view text) {
+  return text.size() - static_cast<std::size_t>(std::ranges::count_if(text, is_continuation));
+}
+
 void normalise_line_ends(std::string& text) {
   std::size_t out = text.find('\r');
-  if (out == std::string::npos) return;
+  if (out == npos) return;
   for (std::size_t in = out; in < text.size(); ++in) {
     if (text[in] == '\r' && text[in + 1] == '\n') continue;
     text[out++] = text[in] == '\r' ? '\n' : text[in];
@@ -39,7 +46,7 @@ Source::Source(std::string name, std::string text) : name_(std::move(name)), tex
   }
   if (text_.starts_with("\xEF\xBB\xBF")) text_.erase(0, 3);
   normalise_line_ends(text_);
-  if (const std::size_t bad = std::min(detail::find_invalid_utf8(text_), text_.find('\0')); bad != std::string::npos) {
+  if (const std::size_t bad = std::min(detail::find_invalid_utf8(text_), text_.find('\0')); bad != npos) {
     text_.resize(bad);
     throw SyntaxError("this is not UTF-8 text", "save the file as UTF-8, not as UTF-16 or in a Windows code page",
                       locate({bad, 0}));
@@ -67,28 +74,17 @@ Source Source::read(const std::string& path) {
 
 std::size_t Source::line_of(std::size_t offset) const {
   Position& at = last_located_;
-  bool left_line = false;
-  while (at.offset > offset) {
-    const char c = text_[--at.offset];
-    if (c == '\n') {
-      --at.line;
-      left_line = true;
-    } else if (!is_continuation(c)) {
-      --at.column;
-    }
+  const std::string_view passed = text().substr(std::min(at.offset, offset), distance(at.offset, offset));
+  std::size_t lines = 0;
+  for (std::size_t end = passed.find('\n'); end != npos; end = passed.find('\n', end + 1)) ++lines;
+  if (lines == 0) {
+    at.column = offset < at.offset ? at.column - characters(passed) : at.column + characters(passed);
+  } else {
+    at.line = offset < at.offset ? at.line - lines : at.line + lines;
+    const std::string_view before = text().substr(0, offset);
+    at.column = characters(before.substr(before.rfind('\n') + 1)) + 1;
   }
-  if (left_line) {
-    while (at.offset > 0 && text_[at.offset - 1] != '\n') --at.offset;
-    at.column = 1;
-  }
-  for (; at.offset < offset; ++at.offset) {
-    if (text_[at.offset] == '\n') {
-      ++at.line;
-      at.column = 1;
-    } else if (!is_continuation(text_[at.offset])) {
-      ++at.column;
-    }
-  }
+  at.offset = offset;
   return at.line;
 }
 

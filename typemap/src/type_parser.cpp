@@ -218,7 +218,7 @@ class TypeParser {
     if (in_.accept("<>")) return DataType::row({});
     const std::string_view close = in_.accept("(") ? ")" : ">";
     if (close == ">") in_.expect("<");
-    if (close == ">" && in_.accept(">")) return DataType::row({});
+    if (in_.accept(close)) return DataType::row({});
     do {
       Field& field = fields.emplace_back();
       const bool any_word = syntax_ != TypeSyntax::ddl && in_.peek().kind == TokenKind::word;

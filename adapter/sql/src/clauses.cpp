@@ -43,7 +43,8 @@ Name Clauses::name(std::size_t most_parts, std::string_view what) {
   Name result;
   do {
     // Flink reserves DEFAULT, but it is the name of every metastore's first database and cannot be mistaken.
-    result.parts.push_back(at("DEFAULT") ? std::string(next().text) : identifier(what));
+    const bool is_default = at("DEFAULT") && (most_parts == 2 || at(".", 1));
+    result.parts.push_back(is_default ? std::string(next().text) : identifier(what));
   } while (accept("."));
   result.span = span_from(first);
   if (result.parts.size() > most_parts) {
@@ -117,6 +118,11 @@ std::string Clauses::filled(const std::string& value, Span span) const {
 std::string Clauses::option_value(std::string_view key) {
   const Span span = peek().span();
   std::string value = string_literal("a value");
+  // SQL continues a literal on a later line. One before `=` is the next key, after a forgotten comma.
+  while (peek().kind == TokenKind::string && !at("=", 1) &&
+         source().line_of(previous().offset) < source().line_of(peek().offset)) {
+    value += string_literal("a value");
+  }
   if (variables_ == Variables::recommend && value.find("${") == std::string::npos && is_secret(key, value)) {
     warn(span, fmt::format("the value of {} is a secret, written out in this file", quote_string(key)),
          "write ${env:NAME} to take it from the environment");

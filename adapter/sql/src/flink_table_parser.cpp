@@ -64,7 +64,10 @@ void column(Clauses& in, SchemaDecl& schema, Placing placing) {
     if (in.at(",")) return;
     if (in.accept("METADATA")) {
       decl.column.kind = ColumnKind::metadata;
-      if (in.accept("FROM")) decl.column.metadata_key = in.string_literal("a metadata key");
+      if (in.accept("FROM")) {
+        decl.column.metadata_key = in.string_literal("a metadata key");
+        if (decl.column.metadata_key.empty()) in.fail(in.previous().span(), "a metadata key cannot be empty");
+      }
       if (decl.column.metadata_key == decl.column.name) decl.column.metadata_key.clear();
       decl.column.is_virtual = in.accept("VIRTUAL");
     } else {
@@ -100,7 +103,10 @@ void refuse_distribution(const Clauses& in) {
                        "Flink's HiveCatalog has no place for it; leave the clause out");
 }
 
-void like_rule(Clauses& in, Like& like, std::array<bool, 6>& named) {
+// By LikePart, then ALL.
+using NamedParts = std::array<bool, 7>;
+
+void like_rule(Clauses& in, Like& like, NamedParts& named) {
   constexpr std::array<std::string_view, 3> rules = {"INCLUDING", "EXCLUDING", "OVERWRITING"};
   constexpr std::array<std::string_view, 6> parts = {"CONSTRAINTS", "PARTITIONS", "GENERATED",
                                                      "METADATA",    "OPTIONS",    "WATERMARKS"};
@@ -123,8 +129,8 @@ void like_rule(Clauses& in, Like& like, std::array<bool, 6>& named) {
     in.fail<InvalidArgument>(in.span_from(first),
                              "only GENERATED, METADATA, OPTIONS and WATERMARKS can be overwritten");
   }
-  if (!all && std::exchange(named[part], true)) {
-    in.fail<InvalidArgument>(in.span_from(first), fmt::format("{} is named twice", parts[part]));
+  if (std::exchange(named[all ? parts.size() : part], true)) {
+    in.fail<InvalidArgument>(in.span_from(first), "an earlier rule names this too");
   }
   for (std::size_t i = 0; i < parts.size(); ++i) {
     if (all ? !named[i] : i == part) like.rules[i] = rule;
@@ -134,8 +140,10 @@ void like_rule(Clauses& in, Like& like, std::array<bool, 6>& named) {
 Like like(Clauses& in) {
   Like result{in.name(3, "a table name")};
   if (!in.accept("(")) return result;
-  std::array<bool, 6> named{};
-  while (!in.accept(")")) like_rule(in, result, named);
+  NamedParts named{};
+  do {
+    like_rule(in, result, named);
+  } while (!in.accept(")"));
   return result;
 }
 

@@ -206,7 +206,8 @@ Action Parser::action(Statement& statement) {
 }
 
 Action Parser::create(Statement& statement) {
-  if (in_.accept_all({"OR", "REPLACE", "TABLE"})) return in_.job("CREATE OR REPLACE TABLE");
+  // Flink replaces a table only with the result of a query; without one this is a plain CREATE.
+  if (in_.at("TABLE", 2)) in_.accept_all({"OR", "REPLACE"});
   statement.lifetime = lifetime(in_);
   if (in_.at("EXTERNAL") && !in_.hive()) in_.fail_expected("TABLE", std::string(hive_dialect_hint));
   const bool external = in_.accept_all({"EXTERNAL", "TABLE"});

@@ -255,9 +255,10 @@ class Evaluator {
         return define(run, statement);
       }
       if (patience_ != Patience::give_up) return false;
-      // A temporary object may rest on a job's own steps, and is never stored.
-      if (permanent || !statement.is<CreateView, DropTable>()) throw;
-      note(run, statement, fmt::format("skipped this temporary object: {}", error.what()));
+      // A temporary view may rest on a job's own steps, and is never stored.
+      const auto* drop = std::get_if<DropTable>(&statement.action);
+      if (permanent || !(statement.is<CreateView>() || (drop != nullptr && drop->kind == TableKind::view))) throw;
+      note(run, statement, fmt::format("skipped this temporary view: {}", error.what()));
       return true;
     }
   }

@@ -68,7 +68,9 @@ class Changer {
       context_.fail(schema.watermark->column.span, "the table has no watermark", "use ADD to give it one");
     }
     ColumnList columns(table_.columns);
+    std::set<std::string_view> seen;
     for (const ColumnDecl& decl : schema.columns) {
+      if (!seen.insert(decl.column.name).second) context_.fail(decl.name_span, "this column is named twice");
       const auto column = existing(columns, {decl.column.name, decl.name_span});
       Column before = std::exchange(*column, decl.column);
       if (column->comment.empty() && !column->has_empty_comment) column->comment = std::move(before.comment);
@@ -93,7 +95,6 @@ class Changer {
       }
     }
     std::erase_if(table_.columns, [&](const Column& column) { return dropped.contains(column.name); });
-    if (table_.columns.empty()) context_.fail(drop.columns[0].span, "a table cannot lose all of its columns");
     refuse_if_used(dropped, "dropped");
     if (!table_.primary_key) return;
     for (const std::string& name : table_.primary_key->columns) refuse_use(dropped, name, "the primary key", "dropped");

@@ -144,6 +144,12 @@ void check_inherited(const CreateTable& create, const Table& base, const Context
   if (schema.key && base.primary_key) {
     fail_inherited(context, schema.key->span, "a primary key", "add EXCLUDING CONSTRAINTS");
   }
+  const ColumnIndex index(base.columns);
+  for (const ColumnName& name : schema.key ? std::span(schema.key->columns) : std::span<const ColumnName>()) {
+    if (const Column* column = index.find(name.text); column != nullptr && column->type.nullable()) {
+      context.fail(name.span, "this column is nullable in the table after LIKE, so Flink does not let it be a key");
+    }
+  }
   if (!schema.partition_keys.empty() && !base.partition_keys.empty()) {
     fail_inherited(context, schema.partition_keys[0].span, "partition keys", "add EXCLUDING PARTITIONS");
   }
