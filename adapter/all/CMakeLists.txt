@@ -3,4 +3,4 @@ add_subdirectory(connect)
 hivelink_library(all
   SOURCES src/builtin_catalogs.cpp
   PUBLIC hivelink::arrow hivelink::compat hivelink::connect hivelink::embedded hivelink::jdbc hivelink::memory
-         hivelink::partitions $<TARGET_NAME_IF_EXISTS:hivelink::plan> $<TARGET_NAME_IF_EXISTS:hivelink::sql>)
+         hivelink::partitions hivelink::plan hivelink::sql)
