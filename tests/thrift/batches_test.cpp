@@ -89,6 +89,22 @@ TEST(ServerLimits, BatchesShrinkToFitThem) {
   EXPECT_EQ(store.drop_partitions({scratch.db, "t"}, numbered("dt=p", 200), IfMissing::fail, Files::keep), 200);
 }
 
+// A server of its own, since the stack that overflows is the server's.
+TEST(ServerLimits, BatchesShrinkToWhatHive4CanAskOfDerby) {
+  const PrivatePeer server("metastore", {"--hive", "4.0"});
+  const auto store = open_thrift_metastore(settings_for({server.port()}));
+  const ObjectPath path{"default", "t"};
+  store->create_table(sample_table(path), {});
+  const TableRecord table = store->get_table(path).value();
+  std::vector<PartitionRecord> partitions = sample_partitions(table, numbered("p", 1000));
+  for (PartitionRecord& partition : partitions) partition.storage.location = table.storage.location;
+  const Names names = numbered("dt=p", 1000);
+  EXPECT_THAT(store->get_partitions(path, names), IsEmpty());
+  EXPECT_EQ(store->add_partitions(table, partitions, IfExists::fail), 1000);
+  EXPECT_EQ(store->add_partitions(table, partitions, IfExists::ignore), 0);
+  EXPECT_EQ(store->drop_partitions(path, names, IfMissing::fail, Files::keep), 1000);
+}
+
 TEST(ServerSettings, HiveInTestIsNamed) {
   const PrivatePeer server("metastore", {"--hive", "3.1", "--set", "hive.in.test=true"});
   EXPECT_ERROR(open_thrift_metastore(settings_for({server.port()}))->get_table({"default", "t"}), MetastoreError,

@@ -94,8 +94,9 @@ Finding Caller::read_back(const Write& write, int looks) {
 
 void Caller::write(const Write& write) {
   const Request request{.invoke = write.send, .quotable = write.quotable};
+  const bool splittable = write.batch_in_doubt != nullptr;
   // How a reply was lost. From then on no plain failure may be reported: the server may hold the write.
-  std::string loss = write.batch_in_doubt && *write.batch_in_doubt ? "the reply to a larger batch was lost" : "";
+  std::string loss = splittable && *write.batch_in_doubt ? "the reply to a larger batch was lost" : "";
   const auto has_happened = [&](int looks) {
     Finding finding = Finding::unclear;
     try {
@@ -126,17 +127,17 @@ void Caller::write(const Write& write) {
 
     if (broken->sent) {
       loss = broken->diagnostic.message;
-      if (write.batch_in_doubt) *write.batch_in_doubt = true;
+      if (splittable) *write.batch_in_doubt = true;
       if (has_happened(looks_before_resending)) return;
     }
     // After a timeout the server is probably still at work, and a second request would only race with the first.
     const bool busy = broken->sent && broken->fault == Fault::timeout;
     if (!busy && !broken->is_final() && repeats < settings().failure_retries) continue;
 
-    if (write.batch_in_doubt && broken->fault == Fault::closed && broken->request_bytes > surely_small_request) {
+    if (splittable && broken->fault == Fault::closed && broken->request_bytes > surely_small_request) {
       broken->fault = Fault::too_large;
     }
-    if (loss.empty() || (write.batch_in_doubt && broken->fault == Fault::too_large)) broken->raise();
+    if (loss.empty() || (splittable && broken->fault == Fault::too_large)) broken->raise();
     throw_unknown(write, loss, "the change has not shown so far; the server may still make it");
   }
 }

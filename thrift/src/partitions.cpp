@@ -5,6 +5,7 @@
 #include <map>
 
 #include "hivelink/detail/catalog_errors.hpp"
+#include "hivelink/metastore_rules.hpp"
 #include "read_back.hpp"
 #include "remote_metastore.hpp"
 #include "wire_records.hpp"
@@ -17,20 +18,6 @@ using Values = std::vector<std::string>;
 constexpr std::int16_t all_partitions = -1;
 /// How often a write is repeated after the server's database has rolled it back in favour of another writer.
 constexpr int most_lost_races = 5;
-
-std::string name_of(const TableRecord& table, std::span<const std::string> values) {
-  if (values.size() != table.partition_keys.size()) {
-    throw InvalidArgument(fmt::format("table {} has {} partition keys, but {} values were given",
-                                      to_string(path_of(table)), table.partition_keys.size(), values.size()));
-  }
-  std::vector<std::string> keys;
-  PartitionSpec spec;
-  for (const ColumnRecord& key : table.partition_keys) {
-    spec.emplace(key.name, values[keys.size()]);
-    keys.push_back(key.name);
-  }
-  return partition_name(keys, spec);
-}
 
 Values values_in(std::string_view name) {
   Values values;
@@ -98,6 +85,16 @@ std::vector<PartitionRecord> RemoteMetastore::get_partitions(const ObjectPath& t
   return partitions;
 }
 
+// If none of the names exists, Hive 4.0 falls back on a query that nests one level deeper for each.
+std::vector<PartitionRecord> RemoteMetastore::find_partitions(const ObjectPath& table,
+                                                              std::span<const std::string> names) {
+  std::vector<PartitionRecord> found;
+  BatchLimit(200).for_each_part(names, [&](std::span<const std::string> part) {
+    std::ranges::move(get_partitions(table, part), std::back_inserter(found));
+  });
+  return found;
+}
+
 std::optional<PartitionRecord> RemoteMetastore::get_partition(const TableRecord& table,
                                                               std::span<const std::string> values) {
   return unless_missing([&] {
@@ -144,7 +141,7 @@ class RemoteMetastore::PartitionAdder {
         const Stored stored = read(batch);
         const auto exists = [&](const PartitionRecord& partition) { return stored.contains(partition.values); };
         if (!stored.empty() && !ignore_existing_) {
-          throw detail::partition_taken(path_, name_of(table_, stored.begin()->first));
+          throw detail::partition_taken(path_, stored_partition_name(table_, stored.begin()->first));
         }
         if (std::erase_if(batch, exists) > 0) continue;
         store_.require_table(path_);
@@ -189,9 +186,9 @@ class RemoteMetastore::PartitionAdder {
   Stored read(std::span<const PartitionRecord> batch) {
     std::vector<std::string> names;
     names.reserve(batch.size());
-    for (const PartitionRecord& partition : batch) names.push_back(name_of(table_, partition.values));
+    for (const PartitionRecord& partition : batch) names.push_back(stored_partition_name(table_, partition.values));
     Stored stored;
-    for (PartitionRecord& partition : store_.get_partitions(path_, names)) {
+    for (PartitionRecord& partition : store_.find_partitions(path_, names)) {
       stored[partition.values] = std::move(partition);
     }
     return stored;
@@ -231,7 +228,7 @@ std::size_t RemoteMetastore::add_partitions(const TableRecord& table, std::span<
 
 void RemoteMetastore::alter_partition(const TableRecord& table, std::span<const std::string> values,
                                       const PartitionRecord& partition) {
-  const std::string name = name_of(table, values);
+  const std::string name = stored_partition_name(table, values);
   const auto require_partition = [&] {
     std::optional<PartitionRecord> stored = get_partition(table, values);
     if (!stored) throw detail::no_partition(path_of(table), name);
@@ -263,7 +260,7 @@ void RemoteMetastore::alter_partition(const TableRecord& table, std::span<const 
   } catch (const Refusal&) {
     require_partition();
     if (renames && get_partition(table, partition.values)) {
-      throw detail::partition_taken(path_of(table), name_of(table, partition.values));
+      throw detail::partition_taken(path_of(table), stored_partition_name(table, partition.values));
     }
     throw;
   }
@@ -290,7 +287,7 @@ std::size_t RemoteMetastore::drop_partition_batch(const ObjectPath& table, std::
 
   for (int lost_races = 0;; ++lost_races) {
     std::map<Values, PartitionRecord> before;
-    for (PartitionRecord& partition : get_partitions(table, names)) before[partition.values] = std::move(partition);
+    for (PartitionRecord& partition : find_partitions(table, names)) before[partition.values] = std::move(partition);
     request.parts.names.clear();
     for (const std::string& name : names) {
       if (before.contains(values_in(name))) {
@@ -306,7 +303,7 @@ std::size_t RemoteMetastore::drop_partition_batch(const ObjectPath& table, std::
       client.drop_partitions_req(result, request);
     };
     const auto read_back = [&] {
-      const std::vector<PartitionRecord> left = get_partitions(table, request.parts.names);
+      const std::vector<PartitionRecord> left = find_partitions(table, request.parts.names);
       if (left.empty()) return Finding::applied;
       const auto is_old = [&](const PartitionRecord& partition) {
         const auto old = before.find(partition.values);

@@ -137,10 +137,14 @@ std::vector<Endpoint> Pool::endpoints_in_order(const CallLimits& limits) {
     std::ranges::shuffle(endpoints, std::minstd_rand(std::random_device()()));
   }
   const std::lock_guard lock(mutex_);
-  std::ranges::stable_sort(endpoints, {}, [&, now = Clock::now()](const Endpoint& endpoint) {
+  const auto now = Clock::now();
+  std::multimap<Clock::time_point, Endpoint> by_turn;
+  for (Endpoint& endpoint : endpoints) {
     const auto penalty = penalties_.find(to_string(endpoint));
-    return penalty == penalties_.end() ? now : std::max(now, penalty->second.until);
-  });
+    by_turn.emplace(penalty == penalties_.end() ? now : std::max(now, penalty->second.until), std::move(endpoint));
+  }
+  endpoints.clear();
+  for (auto& [turn, endpoint] : by_turn) endpoints.push_back(std::move(endpoint));
   return endpoints;
 }
 

@@ -42,6 +42,7 @@ struct KnownText {
 constexpr std::string_view too_long = "a value is longer than the metastore's database can hold; shorten it";
 constexpr std::string_view wrong_charset = "the metastore's database cannot hold this text; it is probably latin1";
 constexpr std::string_view over_limit = "see the server's limit.partition.request and server.max.message.size";
+constexpr std::string_view too_complex = "the metastore's database gave up on the statement; see the server's log";
 constexpr auto known_texts = std::to_array<KnownText>({
     {"the table has been modified", Reason::modified, ""},
     {"does not appear to support hive tests", Reason::other,
@@ -50,6 +51,10 @@ constexpr auto known_texts = std::to_array<KnownText>({
     {"number of partitions scanned", Reason::too_large, over_limit},
     {"length exceeded max allowed", Reason::too_large, over_limit},
     {"maxmessagesize reached", Reason::too_large, over_limit},
+    // The server's SQL for a batch can be too much for its database. Hive 4 then reports only its failed rollback.
+    {"stackoverflowerror", Reason::too_large, too_complex},
+    {"statement too complex", Reason::too_large, too_complex},
+    {"exception rolling back to savepoint", Reason::too_large, too_complex},
     {"truncation error", Reason::other, too_long},
     {"value too long", Reason::other, too_long},
     {"data too long", Reason::other, too_long},

@@ -130,6 +130,8 @@ class RemoteMetastore final : public Metastore {
   void store_function(const FunctionRecord& function);
   void replace_function(const FunctionRecord& before, const FunctionRecord& after);
   std::optional<PartitionRecord> get_partition(const TableRecord& table, std::span<const std::string> values);
+  /// As get_partitions, for names that may well all be missing.
+  std::vector<PartitionRecord> find_partitions(const ObjectPath& table, std::span<const std::string> names);
   std::size_t drop_partition_batch(const ObjectPath& table, std::span<const std::string> names, IfMissing if_missing,
                                    Files files);
   WireConstraints read_constraints(const ObjectPath& table);
