@@ -99,6 +99,13 @@ TEST(Ddl, AnEmptyColumnCommentIsStoredAsFlinkStoresIt) {
   EXPECT_FALSE(stored.contains("flink.schema.1.comment"));
 }
 
+TEST(Ddl, AManagedTableKeepsALocationThatOnlyLooksLikeTheDefault) {
+  const Table table = only_table("CREATE TABLE t (a int) LOCATION 'file:/data/t'", Dialect::hive);
+  EXPECT_THAT(flink_ddl({"default", "t"}, table), ::testing::HasSubstr("'hive.location-uri' = 'file:/data/t'"));
+  EXPECT_FALSE(has_default_location({"default", "t"}, table, {.location = "file:/warehouse"}));
+  EXPECT_TRUE(has_default_location({"default", "t"}, table, {.location = "file:///data/"}));
+}
+
 TEST(Ddl, HiveTablesReadBackFromBothDialects) {
   for (const std::string clauses :
        {"", "STORED AS parquet TBLPROPERTIES ('a\\'b' = 'c\\\\\\n')", "STORED AS jsonfile LOCATION 'file:///x y'",

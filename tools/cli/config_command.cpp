@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <boost/json/array.hpp>
-#include <boost/json/object.hpp>
 #include <boost/json/serialize.hpp>
 
 #include "commands.hpp"
@@ -10,6 +9,7 @@
 #include "metastore_options.hpp"
 #include "output.hpp"
 #include "profiles.hpp"
+#include "setting_output.hpp"
 
 namespace hivelink::cli {
 namespace {
@@ -41,10 +41,6 @@ std::vector<Setting> chosen_settings(const ConfigArguments& arguments) {
   return settings;
 }
 
-boost::json::object to_json(const Setting& setting) {
-  return {{"key", setting.key}, {"value", setting.value}, {"source", setting.source}, {"line", setting.line}};
-}
-
 Exit run(const ConfigArguments& arguments) {
   std::vector<Setting> settings = chosen_settings(arguments);
   if (arguments.metastore.secrets() == Secrets::mask) {
@@ -60,8 +56,7 @@ Exit run(const ConfigArguments& arguments) {
     std::vector<std::vector<std::string>> rows;
     rows.reserve(settings.size());
     for (const Setting& setting : settings) {
-      const std::string line = setting.line == 0 ? "" : fmt::format(":{}", setting.line);
-      rows.push_back({setting.key, setting.value, setting.source + line});
+      rows.push_back({setting.key, setting.value, place(setting.source, setting.line)});
     }
     print(draw_table({"key", "value", "source"}, rows, Align::left));
   }

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "hivelink/detail/text.hpp"
+#include "hivelink/metastore_rules.hpp"
 
 namespace hivelink {
 
@@ -21,6 +22,11 @@ bool is_bookkeeping(std::string_view key) {
 bool needs_hive_dialect(const Table& table) {
   return table.storage && (!table.storage->bucket_columns.empty() || !table.storage->skewed_columns.empty() ||
                            table.options.contains("storage_handler"));
+}
+
+bool has_default_location(const ObjectPath& path, const Table& table, const Database& database) {
+  return table.storage && !table.external &&
+         location_key(table.storage->location) == location_key(database.location + '/' + path.name);
 }
 
 Table as_declared(Table table) {
@@ -105,13 +111,6 @@ std::string column_extras(const Column& column) {
 Properties without_bookkeeping(Properties options) {
   std::erase_if(options, [](const auto& option) { return is_bookkeeping(option.first); });
   return options;
-}
-
-bool has_own_location(const ObjectPath& path, const Table& table) {
-  if (!table.storage || table.storage->location.empty()) return false;
-  const std::string_view location = table.storage->location;
-  const std::string directory = path.database == "default" ? "" : '/' + path.database + ".db";
-  return table.external || !location.ends_with(directory + '/' + path.name);
 }
 
 Properties declared_serde_parameters(const Storage& storage) {

@@ -28,8 +28,6 @@ namespace hivelink::sql {
 [[nodiscard]] std::string column_extras(const Column& column);
 
 [[nodiscard]] Properties without_bookkeeping(Properties options);
-/// False for a managed table in the directory that a metastore would choose.
-[[nodiscard]] bool has_own_location(const ObjectPath& path, const Table& table);
 /// The serde parameters that a statement must give.
 [[nodiscard]] Properties declared_serde_parameters(const Storage& storage);
 

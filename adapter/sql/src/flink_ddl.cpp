@@ -19,7 +19,7 @@ std::string column_line(const Column& column, TypeStyle style) {
                                                                     : sql::comment_clause(column.comment, flink));
 }
 
-void add_storage_options(const ObjectPath& path, const Table& table, Properties& options) {
+void add_storage_options(const Table& table, Properties& options) {
   if (table.external) options["hive.is-external"] = "true";
   if (!table.storage) return;
   const Storage& storage = *table.storage;
@@ -30,7 +30,7 @@ void add_storage_options(const ObjectPath& path, const Table& table, Properties&
     if (!storage.output_format.empty()) options["hive.stored.as.output.format"] = storage.output_format;
     if (!storage.serde.empty()) options["hive.serde.lib.class.name"] = storage.serde;
   }
-  if (sql::has_own_location(path, table)) options["hive.location-uri"] = storage.location;
+  if (!storage.location.empty()) options["hive.location-uri"] = storage.location;
   for (const auto& [key, value] : sql::declared_serde_parameters(storage))
     options["hive.serde.info.prop." + key] = value;
 }
@@ -60,7 +60,7 @@ std::string flink_ddl(const ObjectPath& path, const Table& table, const DdlOptio
   Properties with = table.options;
   if (is_hive_compatible(table)) {
     with = sql::without_bookkeeping(std::move(with));
-    add_storage_options(path, table, with);
+    add_storage_options(table, with);
   }
   if (options.warn && needs_hive_dialect(table)) {
     options.warn(
@@ -84,9 +84,7 @@ std::string flink_ddl(const ObjectPath& path, const Table& table, const DdlOptio
 
 std::string flink_ddl(const std::string& name, const Database& database, const DdlOptions& options) {
   Properties with = database.properties;
-  if (!database.location.empty() && name != "default" && !database.location.ends_with('/' + name + ".db")) {
-    with["hive.database.location-uri"] = database.location;
-  }
+  if (!database.location.empty()) with["hive.database.location-uri"] = database.location;
   return fmt::format("CREATE DATABASE IF NOT EXISTS {}{}{}", sql::qualified({name, {}}, options),
                      sql::comment_clause(database.comment, flink),
                      with.empty() ? "" : " WITH " + sql::property_list(with, flink, options));

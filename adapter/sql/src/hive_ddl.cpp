@@ -109,8 +109,7 @@ std::string hive_ddl(const ObjectPath& path, const Table& table, const DdlOption
     const Storage storage = table.storage.value_or(stored_as("textfile"));
     out += columns_and_partitions(table) + buckets(storage) + skew(storage);
     out += file_format(storage, handler ? handler.mapped() : "", options);
-    if (sql::has_own_location(path, table))
-      out += "\nLOCATION " + sql::shown("location", storage.location, hive, options);
+    if (!storage.location.empty()) out += "\nLOCATION " + sql::shown("location", storage.location, hive, options);
   }
   if (!properties.empty()) out += "\nTBLPROPERTIES " + sql::property_list(properties, hive, options);
   return table.view ? out + "\nAS " + table.view->expanded : out;

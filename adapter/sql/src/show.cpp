@@ -135,7 +135,11 @@ class Shower {
 
   Result create_table() {
     const FullName name = workspace_.object_name(subject_);
-    const Table table = workspace_.table(name);
+    Table table = workspace_.table(name);
+    if (table.storage && !table.storage->location.empty() && !workspace_.temporary_tables.contains(name) &&
+        has_default_location(name.path, table, workspace_.catalog(name.catalog).get_database(name.path.database))) {
+      table.storage->location.clear();
+    }
     const bool hive_dialect = workspace_.dialect() == Dialect::hive;
     // Hive shows a view under SHOW CREATE TABLE too.
     if (table.view.has_value() != (show_.what == Shown::create_view) && !(hive_dialect && table.view)) {

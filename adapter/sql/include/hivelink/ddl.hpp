@@ -41,6 +41,10 @@ struct DdlOptions {
 /// True for the parameters in which servers and engines keep statistics and their own books; no DDL writes them.
 [[nodiscard]] bool is_bookkeeping(std::string_view key);
 
+/// True for a managed table in the directory that a metastore chooses in `database`. The writers here print any
+/// location, so clear such a one first to get a statement that fits another warehouse.
+[[nodiscard]] bool has_default_location(const ObjectPath& path, const Table& table, const Database& database);
+
 /// A table as it was declared: without bookkeeping, and managed again if Hive 4 translated it to an external one.
 [[nodiscard]] Table as_declared(Table table);
 
