@@ -149,6 +149,7 @@ FromClause::Match FromClause::find_bare(const std::string& name, Span span, Plac
   }
   if (matches.empty()) {
     std::vector<std::string> names;
+    names.reserve(visible_.size());
     for (const Visible& column : visible_) names.push_back(name_of(column.match));
     fail(span, fmt::format("there is no column or table {} to use here", quote_identifier(name)), suggest(name, names));
   }
@@ -177,6 +178,7 @@ FromClause::Match FromClause::find(std::span<const std::string> path, Span span,
       return {*index, found->second, parts + 1};
     }
     std::vector<std::string> names;
+    names.reserve(relation.columns.size());
     for (const Field& column : relation.columns) names.push_back(column.name);
     fail(span, fmt::format("{} has no column {}", quote_path(path.first(parts)), quote_identifier(path[parts])),
          suggest(path[parts], names));
