@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <limits>
 
@@ -133,6 +134,22 @@ TEST_F(Embedded, AKilledWriterKeepsWhatItWasToldIsDone) {
   EXPECT_EQ(wait_for(spawn([&] { open()->add_partitions(table, numbered_partitions(3000), IfExists::fail, die); })),
             SIGKILL);
   EXPECT_EQ(open()->add_partitions(table, numbered_partitions(3000), IfExists::ignore), 2000U);
+}
+
+// tests/thrift/failover_test.cpp does the same on a real server.
+TEST_F(Embedded, FortyThousandPartitionsStreamInOrder) {
+  const auto catalog = open();
+  catalog->create_table(table, hive_table({{"n", DataType::integer()}}), IfExists::fail);
+  EXPECT_EQ(catalog->add_partitions(table, numbered_partitions(40'000), IfExists::fail), 40'000U);
+  std::vector<std::string> values;
+  catalog->get_partitions(table, {}, [&](Partition&& partition) { values.push_back(*partition.spec["n"]); });
+  EXPECT_EQ(values.size(), 40'000U);
+  EXPECT_TRUE(std::ranges::adjacent_find(values, std::greater_equal{}) == values.end());
+
+  std::vector<PartitionSpec> doomed = catalog->list_partitions(table, {.filter = "n < 1100"});
+  doomed.push_back({{"n", "99999"}});
+  EXPECT_ERROR(catalog->drop_partitions(table, doomed, IfMissing::fail), PartitionNotFound, "n=99999");
+  EXPECT_EQ(catalog->drop_partitions(table, doomed, IfMissing::ignore), 1100U);
 }
 
 TEST_F(Embedded, AWaitForAnotherWriterEndsWithTheCallsDeadline) {

@@ -6,7 +6,6 @@
 #include "hivelink/metastore_rules.hpp"
 #include "hivelink/record_codec.hpp"
 #include "hivelink/thrift_metastore.hpp"
-#include "support/peers.hpp"
 
 namespace hivelink::test {
 namespace {
@@ -347,31 +346,6 @@ TEST_P(OverServer, AnExactFilterGoesToTheServer) {
   EXPECT_THAT(take_calls(), Each(Not(HasSubstr("get_partition_names"))));
   EXPECT_EQ(catalog->list_partitions(path, {.filter = "n > '0'"}).size(), 2U);
   EXPECT_THAT(take_calls(), Each(Not(HasSubstr("by_filter"))));
-}
-
-TEST(LargeTable, FortyThousandPartitionsGoInAndComeOutInOrder) {
-  constexpr int count = 40'000;
-  const PrivatePeer server("metastore", {"--hive", "3.1", "--jit", "full"});
-  HiveCatalog catalog(open_thrift_metastore({.endpoints = {{.host = server.host(), .port = server.port()}}}));
-  const TempDir data;
-  const ObjectPath path{"default", "t"};
-  catalog.create_table(path, external_at("file:" + data.path().string(), {{"n", DataType::integer()}}), IfExists::fail);
-  // One directory for all, since the server is slow to make them.
-  std::vector<Partition> partitions = numbered_partitions(count);
-  for (Partition& partition : partitions) partition.location = "file:" + data.path().string();
-
-  EXPECT_EQ(catalog.add_partitions(path, std::span(partitions).first(1500), IfExists::fail), 1500U);
-  EXPECT_EQ(catalog.add_partitions(path, partitions, IfExists::ignore), count - 1500U);
-  Names values;
-  catalog.get_partitions(path, {}, [&](Partition&& partition) { values.push_back(*partition.spec["n"]); });
-  EXPECT_EQ(values.size(), partitions.size());
-  EXPECT_TRUE(std::ranges::adjacent_find(values, std::greater_equal{}) == values.end());
-  EXPECT_EQ(catalog.list_partitions(path, {.filter = "n >= 5000"}).size(), count - 5000U);
-
-  std::vector<PartitionSpec> doomed = catalog.list_partitions(path, {.filter = "n < 1100"});
-  doomed.push_back({{"n", "99999"}});
-  EXPECT_ERROR(catalog.drop_partitions(path, doomed, IfMissing::fail), PartitionNotFound, "n=99999");
-  EXPECT_EQ(catalog.drop_partitions(path, doomed, IfMissing::ignore), 1100U);
 }
 
 /// Plays a metastore whose database is latin1, by changing the stored record once the write is done.
