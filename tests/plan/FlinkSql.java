@@ -10,7 +10,7 @@ public class FlinkSql {
   static final Class<?> FUNCTION = example.Twice.class;
 
   public static void main(String[] arguments) throws Exception {
-    TableEnvironment flink = TableEnvironment.create(EnvironmentSettings.inBatchMode());
+    TableEnvironment flink = TableEnvironment.create(EnvironmentSettings.inStreamingMode());
     flink.getConfig().set("parallelism.default", "1");
     flink.registerCatalog("hive", new HiveCatalog("hive", "default", arguments[0]));
     flink.useCatalog("hive");

@@ -2,7 +2,6 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -14,22 +13,25 @@ public class Statements {
   }
 
   public static void serve(Engine engine) throws Exception {
-    Thread.currentThread().setUncaughtExceptionHandler((thread, error) -> {
-      error.printStackTrace();
-      Runtime.getRuntime().halt(1);
-    });
     ObjectMapper json = new ObjectMapper();
-    var worker = Executors.newSingleThreadExecutor();
+    var timer = Executors.newSingleThreadScheduledExecutor();
     List<Object> results = new ArrayList<>();
     for (String statement : json.readValue(System.in, String[].class)) {
+      // Spark waits for ever on a task whose exception it cannot pass on.
+      var watchdog = timer.schedule(() -> giveUp(statement), 3, TimeUnit.MINUTES);
       try {
-        // Spark waits for ever on a task whose exception it cannot pass on.
-        results.add(Map.of("rows", worker.submit(() -> engine.run(statement)).get(3, TimeUnit.MINUTES)));
-      } catch (ExecutionException error) {
+        results.add(Map.of("rows", engine.run(statement)));
+      } catch (Throwable error) {
         results.add(Map.of("error", ExceptionUtils.getRootCauseMessage(error)));
       }
+      watchdog.cancel(false);
     }
     json.writeValue(System.out, results);
     System.exit(0);
+  }
+
+  private static void giveUp(String statement) {
+    System.err.println("no answer to " + statement);
+    Runtime.getRuntime().halt(1);
   }
 }

@@ -11,8 +11,8 @@ def run_statements(peers, stack, program, statements, *arguments, **options):
     """Each statement's rows. Fails the test if any statement fails."""
     output = peers.java(stack, HERE / program, *arguments, stdin=json.dumps(statements), timeout=1200, **options)
     results = json.loads(output)
-    failures = [(statement, result["error"]) for statement, result in zip(statements, results) if "error" in result]
-    assert failures == []
+    failures = [f"{result['error']}\n{text}" for text, result in zip(statements, results) if "error" in result]
+    assert not failures, f"{len(failures)} failed:\n" + "\n".join(failures[:8])
     return [result["rows"] for result in results]
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 SCRIPT = """
-CREATE DATABASE shop COMMENT 'Sales';
+CREATE DATABASE shop COMMENT 'Sales' WITH ('hive.database.location-uri' = 'file:/data/shop.db');
 USE shop;
 CREATE TABLE clicks (id BIGINT, ts TIMESTAMP(3), part INT METADATA FROM 'partition' VIRTUAL, next_id AS id + 1,
   WATERMARK FOR ts AS ts - INTERVAL '5' SECOND, PRIMARY KEY (id) NOT ENFORCED)
@@ -15,7 +15,7 @@ SET 'table.sql-dialect' = 'hive';
 CREATE EXTERNAL TABLE orders (id BIGINT, note STRING NOT NULL DISABLE NOVALIDATE RELY COMMENT 'it\\'s',
   PRIMARY KEY (id) DISABLE NOVALIDATE RELY) PARTITIONED BY (dt STRING) STORED AS PARQUET LOCATION 'file:/data/orders';
 CREATE TABLE buckets (a INT, b STRING) CLUSTERED BY (a) SORTED BY (b DESC) INTO 4 BUCKETS SKEWED BY (b) ON ('x')
-  STORED AS DIRECTORIES ROW FORMAT DELIMITED FIELDS TERMINATED BY '\\t';
+  STORED AS DIRECTORIES ROW FORMAT DELIMITED FIELDS TERMINATED BY '\\t' LOCATION 'file:/data/shop.db/buckets';
 """
 
 
@@ -36,6 +36,7 @@ def test_records_and_flink_ddl_carry_everything(hivelink):
         printed = convert(hivelink, text, "--from", source, "--to", "flink").stdout
         assert records(hivelink, printed) == records(hivelink, SCRIPT)
         assert "'example'" in printed and "${env:TOPIC}" in printed
+        assert ("'file:/data/shop.db'" in printed) == (source == "flink")
 
 
 def test_hive_ddl_carries_hive_tables_and_runs_as_printed(hivelink):
@@ -63,11 +64,11 @@ def files(columns, format, options="", keys="", path="file:///data/t"):
 
 
 def test_a_filesystem_table_becomes_external_over_its_path(hivelink):
-    printed = convert(hivelink, files("dt STRING, n INT NOT NULL, c CHAR(2)", "parquet", keys="dt", path="/data/t"))
+    printed = convert(hivelink, files("dt STRING, n INT NOT NULL, c CHAR(2)", "avro", keys="dt", path="/data/t"))
     table = records(hivelink, printed.stdout)["t"]
     assert (table["type"], table["location"]) == ("EXTERNAL_TABLE", "file:///data/t")
     assert [column["type"] for column in table["columns"]] == ["int", "string"]
-    assert "Parquet" in table["serde"] and "NOT NULL on `n`" in printed.stderr
+    assert "Avro" in table["serde"] and "NOT NULL on `n`" in printed.stderr
 
 
 UNQUOTED = ", 'csv.disable-quote-character' = 'true'"

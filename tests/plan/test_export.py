@@ -1,6 +1,7 @@
 """export."""
 
 import json
+import re
 
 CATALOG = """
 CREATE DATABASE shop COMMENT 'Sales' WITH ('token' = 't0');
@@ -73,3 +74,16 @@ def test_bad_arguments_are_refused(hivelink, tmp_path):
     assert not (tmp_path / "out").exists()
     (tmp_path / "file").touch()
     assert "cannot write" in hivelink("export", "-o", "file", status=1).stderr
+
+
+def test_only_locations_that_the_metastore_chose_are_left_out(hivelink, metastore, database_name, tmp_path):
+    where = ("--metastore", metastore.uri)
+    other = f"{database_name}_other"
+    hivelink("sql", *where, "-e", f"""SET 'table.sql-dialect' = 'hive';
+        CREATE DATABASE {database_name}; CREATE TABLE {database_name}.chosen (a INT);
+        CREATE TABLE {database_name}.own (a INT) LOCATION 'file:{tmp_path}/{database_name}.db/own';
+        CREATE DATABASE {other} LOCATION 'file:{tmp_path}/{other}.db'""")
+    exported = hivelink("export", database_name, other, *where).stdout
+    assert re.findall("'file:(.*)'", exported) == [f"{tmp_path}/{other}.db", f"{tmp_path}/{database_name}.db/own"]
+    hivelink("plan", "-", "--check", *where, stdin=exported)
+    hivelink("sql", *where, "-e", f"DROP DATABASE {database_name} CASCADE; DROP DATABASE {other}")

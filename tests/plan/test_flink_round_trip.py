@@ -12,7 +12,7 @@ FLINK_ONLY = [
     "CREATE DATABASE flink_only",
     "USE flink_only",
     "CREATE FUNCTION twice AS 'example.Twice'",
-    "CREATE TABLE t (n BIGINT, doubled AS twice(n) + 1) WITH ('connector' = 'datagen')",
+    "CREATE TABLE t (n INT, doubled AS twice(n) + 1) WITH ('connector' = 'datagen')",
     "CREATE VIEW a_reader AS SELECT n FROM t",
     "CREATE VIEW a_a_reader AS SELECT n FROM a_reader",
     "CREATE VIEW united AS SELECT n FROM t UNION ALL SELECT n FROM t",
@@ -79,4 +79,4 @@ def test_flink_reads_the_applied_export_as_the_same_tables(world, peers):
     assert len(questions) > 500
     pairs = zip(questions, map(comparable, answers[1:-1:2]), map(comparable, answers[2:-1:2]))
     assert [pair for pair in pairs if pair[1] != pair[2]] == []
-    assert "doubled, BIGINT" in answers[-1][1]
+    assert "doubled, INT" in answers[-1][1]

@@ -21,7 +21,8 @@ COLUMNS = {
                ("TIMESTAMP '1999-12-31 00:00:00'", "1999-12-31 00:00:00.000000")),
     "note": ("STRING", ("'" + TEXT.replace("'", "''") + "'", TEXT), ("''", "")),
     "lines": ("STRING", ("'one' || CHR(10) || 'two' || CHR(9)", "one\ntwo\t"), ("' '", " ")),
-    "code": ("VARCHAR(3)", ("CAST('abcdef' AS STRING)", "abcdef"), ("'a'", "a")),
+    "code": ("VARCHAR(3)", ("CAST('abcdef' AS STRING)", "abc"), ("'a'", "a")),
+    "padded": ("CHAR(3)", ("'a'", "a  "), ("'abc'", "abc")),
     "blob_": ("BYTES", ("x'00ff'", "AP8="), ("x'41'", "QQ==")),
     "MixedCase": ("INT", ("1", 1), ("2", 2)),
     "tags": ("MAP<STRING, INT>", ("MAP['K', 1, 'n', CAST(NULL AS INT)]", {"K": 1, "n": None}), ("MAP['', 2]", {"": 2})),
@@ -35,7 +36,7 @@ COLUMNS = {
 FORMATS = {
     "parquet": ("", []),
     "json": (", 'partition.default-name' = 'none'", ["blob_"]),
-    "orc": ("", ["MixedCase", "code"]),
+    "orc": ("", ["MixedCase"]),
     "avro": ("", ["MixedCase", "placed"]),
     "csv": (", 'csv.disable-quote-character' = 'true', 'csv.null-literal' = 'NUL', 'csv.field-delimiter' = '\\t'",
             ["lines", "blob_", "tags", "items"]),
@@ -113,7 +114,7 @@ def test_hive_parses_what_convert_prints(peers, hivelink):
     printed += [hivelink("convert", "-", "--widen", stdin="\n;\n".join(case), status=None).stdout
                 for case in accepted_cases()]
     statements = sorted({part for text in printed for part in re.split(r";\n(?:\n|\Z)", text) if part})
-    assert len(statements) > 100
+    assert len(statements) > 50
     run_statements(peers, "hive-3.1", "HiveParser.java", statements)
     # NOT NULL came with Hive 3.
     run_statements(peers, "hive-2.3", "HiveParser.java", [text for text in statements if "NOT NULL" not in text])

@@ -29,7 +29,7 @@ Exit run(const ConvertArguments& arguments) {
   if (to == "json") {
     print(to_json_records(defined));
   } else if (to == "flink") {
-    print(to_flink_script(defined, warn));
+    print(to_flink_script(defined));
   } else {
     print(to_hive_script(defined, {.widen = arguments.offline.storing.catalog_options().widen,
                                    .suffix = arguments.suffix.value_or(""),

@@ -125,7 +125,7 @@ Table to_hive_table(const ObjectPath& path, const Table& table, Widen widen, con
   return result;
 }
 
-std::string to_flink_script(const Definitions& defined, const WarningHandler& warn) {
+std::string to_flink_script(const Definitions& defined) {
   const HiveCatalog& catalog = *defined.catalog;
   std::vector<std::string> parts;
   for (const auto& entry : defined.databases)
@@ -133,9 +133,7 @@ std::string to_flink_script(const Definitions& defined, const WarningHandler& wa
   for (const auto& entry : defined.functions)
     parts.push_back(flink_ddl(entry.first, catalog.get_function(entry.first)) + ";\n");
   for (const ObjectPath& path : in_script_order(defined)) {
-    at_origin(defined.tables.at(path), warn, [&](const WarningHandler& here) {
-      parts.push_back(plan::table_script(path, plan::tidied(catalog.get_table(path)), {.warn = here}));
-    });
+    parts.push_back(plan::table_script(path, plan::tidied(catalog.get_table(path))));
   }
   return fmt::to_string(fmt::join(parts, "\n"));
 }
@@ -165,8 +163,7 @@ std::string to_hive_script(const Definitions& defined, const ConvertOptions& opt
             fmt::format("with that suffix, table {} gets the name of {}", to_string(path), to_string(name)));
       }
       if (name != path) check_name(ObjectKind::table, name.name, ServerGeneration::embedded);
-      parts.push_back(hive_ddl(name, as_declared(to_hive_table(path, table, options.widen, warn)), {.warn = warn}) +
-                      ";\n");
+      parts.push_back(hive_ddl(name, as_declared(to_hive_table(path, table, options.widen, warn))) + ";\n");
     });
   }
   return parts.empty() ? "" : fmt::format("{}\n{}", hive_dialect_line, fmt::join(parts, "\n"));

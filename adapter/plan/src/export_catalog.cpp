@@ -78,18 +78,34 @@ class Exporter {
   [[nodiscard]] std::size_t connections() const { return catalog_.metastore().traits().connections; }
 
   void read_database(const std::string& name) {
+    Database database;
+    std::vector<std::string> tables;
+    std::vector<std::string> functions;
     // Side by side, so that the tables wait for one round trip only.
-    const std::array<std::function<void()>, 3> parts{[&] { add_database(name); }, [&] { read_tables(name); },
-                                                     [&] { read_functions(name); }};
-    detail::parallel_for(parts.size(), connections(), [&](std::size_t index) { parts.at(index)(); });
+    const std::array<std::function<void()>, 4> reads{
+        [&] { database = catalog_.get_database(name); }, [&] { tables = catalog_.metastore().list_tables(name); },
+        [&] { functions = catalog_.metastore().list_functions(name); },
+        [&] { std::call_once(warehouse_read_, [&] { read_warehouse(); }); }};
+    detail::parallel_for(reads.size(), connections(), [&](std::size_t index) { reads.at(index)(); });
+    expect(1 + tables.size() + functions.size());
+    read_tables(name, database, tables);
+    read_functions(name, functions);
+    add_database(name, std::move(database));
   }
 
-  void read_tables(const std::string& database) {
-    const std::vector<std::string> names = catalog_.metastore().list_tables(database);
+  void read_warehouse() {
+    try {
+      warehouse_ = catalog_.get_database("default").location;
+    } catch (const Error& error) {
+      // A user may be barred from that database. Every location is then written out.
+      if (error.kind() != ErrorKind::metastore && error.kind() != ErrorKind::database_not_found) throw;
+    }
+  }
+
+  void read_tables(const std::string& database, const Database& home, const std::vector<std::string>& names) {
     if (names.empty()) return;
-    expect(names.size());
     catalog_.get_tables(
-        database, names, [&](const std::string& name, Table&& table) { add_table({database, name}, table); },
+        database, names, [&](const std::string& name, Table&& table) { add_table({database, name}, table, home); },
         [&](const std::string& name, const Error& error) {
           Draft draft{.object = {ObjectType::table, {database, name}}};
           leave_as_it_is(draft, error.diagnostic());
@@ -97,9 +113,7 @@ class Exporter {
         });
   }
 
-  void read_functions(const std::string& database) {
-    const std::vector<std::string> names = catalog_.metastore().list_functions(database);
-    expect(names.size());
+  void read_functions(const std::string& database, const std::vector<std::string>& names) {
     detail::parallel_for(names.size(), connections(), [&](std::size_t index) {
       Draft draft{.object = {ObjectType::function, {database, names[index]}}};
       const auto record = catalog_.metastore().get_function(draft.object.path);
@@ -113,10 +127,13 @@ class Exporter {
     });
   }
 
-  void add_database(const std::string& name) {
-    expect(1);
+  void add_database(const std::string& name, Database database) {
     Draft draft{.object = {ObjectType::database, {.database = name}}};
-    Database database = catalog_.get_database(name);
+    // A location that the metastore would choose is left out, so that the statement fits another metastore too.
+    if (name == "default" ||
+        (!warehouse_.empty() && location_key(database.location) == location_key(warehouse_ + '/' + name + ".db"))) {
+      database.location.clear();
+    }
     if (name == "default" && database.comment == "Default Hive database") database.comment.clear();
     mask_comment(database.comment, draft);
     draft.object.sql = flink_ddl(name, database, ddl_options(draft)) + ";\n";
@@ -126,7 +143,7 @@ class Exporter {
     add(std::move(draft));
   }
 
-  void add_table(const ObjectPath& path, const Table& live) {
+  void add_table(const ObjectPath& path, const Table& live, const Database& database) {
     Draft draft{.object = {type_of(live), path}};
     if (live.view) draft.query = live.view->expanded;
     Table written;
@@ -138,6 +155,7 @@ class Exporter {
       obstacle = error.diagnostic();
       written = tidied(live);
     }
+    if (has_default_location(path, written, database)) written.storage->location.clear();
     mask_comment(written.comment, draft);
     for (Column& column : written.columns) mask_comment(column.comment, draft);
     draft.object.sql = table_script(path, written, ddl_options(draft));
@@ -168,12 +186,13 @@ class Exporter {
 
   // A stored `${env:...}` goes into a variable too: written out, it would be filled in when the statement runs.
   DdlOptions ddl_options(Draft& draft) const {
-    return {.show_value = [this, &draft](std::string_view key, std::string_view value) {
+    const auto show = [this, &draft](std::string_view key, std::string_view value) {
       const bool hidden = options_.secrets == Secrets::mask && is_secret(key, value);
       if (!hidden && value.find("${env:") == std::string_view::npos) return std::string(value);
       draft.secret_keys.emplace_back(key);
       return placeholder(draft.secret_keys.size() - 1);
-    }};
+    };
+    return {.show_value = show};
   }
 
   void mask_comment(std::string& comment, Draft& draft) const {
@@ -255,6 +274,8 @@ class Exporter {
   const HiveCatalog& catalog_;
   const ExportOptions& options_;
   Redeclarer redeclarer_;
+  std::once_flag warehouse_read_;
+  std::string warehouse_;
   std::mutex mutex_;
   std::size_t expected_ = 0;
   std::vector<Draft> drafts_;

@@ -81,8 +81,6 @@ class Placer {
     check_partition_keys();
     Storage storage = storage_for(format);
     storage.location = location();
-    // An ORC file has the lengths in its own schema.
-    if (format != "orc") drop_text_lengths();
     table_.storage = std::move(storage);
     table_.external = true;
     if (auto name = options_.extract("partition.default-name")) table_.options.insert(std::move(name));
@@ -163,8 +161,8 @@ class Placer {
   void drop_text_lengths() {
     for (Column& column : table_.columns) {
       const DataType type = with_unbounded_text(column.type);
-      if (type == column.type) continue;
-      caution(&column, fmt::format("{} becomes {}: Flink writes longer text too, which Hive would cut",
+      if (type == column.type || keys_.contains(column.name)) continue;
+      caution(&column, fmt::format("{} becomes {}: Hive's Avro serde fails on a length that the files do not have",
                                    to_string(column.type), to_string(type)));
       column.type = type;
     }
@@ -199,6 +197,7 @@ class Placer {
     refuse(column_holding({TypeKind::timestamp}),
            "Flink writes Avro timestamps as if in UTC, and Hive and Spark shift them by their own time zone",
            "use parquet, orc or json");
+    drop_text_lengths();
     return stored_as("avro");
   }
 

@@ -156,6 +156,7 @@ ObjectPath add_record(const json::value& value, HiveCatalog& catalog) {
 
 Record record_of(HiveCatalog& catalog, const ObjectPath& path) {
   Record record{.table = *catalog.metastore().get_table(path)};
+  record.table.parameters.erase(std::string(ddl_time_key));
   if (is_generic(record.table)) return record;
   const ConstraintRecords constraints = catalog.metastore().get_constraints(path);
   for (const NotNullRecord& item : constraints.not_null) record.not_null.push_back(item.column);

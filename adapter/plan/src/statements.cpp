@@ -94,7 +94,9 @@ Redeclarer::Outcome Redeclarer::redeclare(const ObjectPath& path, const Table& l
   Outcome outcome{.written = tidied(live)};
   for (Column& column : outcome.written.columns) cast_if_needed(column.expression, column.type);
   if (auto& watermark = outcome.written.watermark) cast_if_needed(watermark->expression, watermark->type);
-  const std::array script{Source(to_string(path), table_script(path, outcome.written))};
+  const std::array script{
+      Source(to_string(path), fmt::format("CREATE DATABASE {};\n{}", detail::quote_identifier(path.database),
+                                          table_script(path, outcome.written)))};
   outcome.result = evaluate_scripts(script, options_).catalog->get_table(path);
   return outcome;
 }

@@ -4,7 +4,7 @@ import org.apache.flink.table.functions.ScalarFunction;
 
 /** A user's function, for computed columns. */
 public class Twice extends ScalarFunction {
-  public Long eval(Long number) {
+  public Integer eval(Integer number) {
     return number == null ? null : number * 2;
   }
 }

@@ -30,7 +30,7 @@ struct ConvertOptions {
 };
 
 /// The databases, functions, tables and views as a script in Flink's dialect.
-[[nodiscard]] std::string to_flink_script(const Definitions& defined, const WarningHandler& warn = {});
+[[nodiscard]] std::string to_flink_script(const Definitions& defined);
 
 /// The databases, and the tables through `to_hive_table`, as a script that both Hive and hivelink take as it is.
 /// Flink's views and functions mean nothing to Hive, and are left out with a warning.
