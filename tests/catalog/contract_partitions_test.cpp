@@ -189,6 +189,17 @@ TEST_P(Contract, PartitionsAreAlteredAndRenamed) {
   EXPECT_ERROR(alter(at("u"), [](Table& table) { table.partition_keys.clear(); }), InvalidArgument, "partition keys");
 }
 
+TEST_P(Contract, AKeysNewTypeMustFitItsPartitions) {
+  const ObjectPath path = create("t", numbered_table());
+  catalog->add_partition(path, {.spec = {{"n", "300"}}}, IfExists::fail);
+  const auto retype = [&](const DataType& type) {
+    alter(path, [&](Table& table) { table.columns.back().type = type; });
+  };
+  EXPECT_ERROR(retype(DataType::tinyint()), InvalidArgument, "n=300 would no longer fit");
+  retype(DataType::bigint());
+  EXPECT_EQ(catalog->get_table(path).columns.back().type, DataType::bigint());
+}
+
 TEST_P(Contract, StatisticsBelongToATableOrAPartition) {
   Table table = numbered_table();
   for (const char* type : {"BOOLEAN", "DOUBLE", "DECIMAL(10,2)", "BYTES", "DATE"}) {

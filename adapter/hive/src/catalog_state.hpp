@@ -53,6 +53,9 @@ struct HiveCatalog::State {
 
   /// @throws TableNotPartitioned
   [[nodiscard]] detail::PartitionScheme scheme(const TableRecord& table) const;
+  /// A server lets a key's type change whatever values its partitions have.
+  /// @throws InvalidArgument
+  void check_partitions_still_fit(const TableRecord& before, const TableRecord& after) const;
   /// @throws PartitionNotFound
   [[nodiscard]] PartitionRecord partition(const detail::PartitionScheme& scheme, const PartitionSpec& spec) const;
   [[nodiscard]] std::vector<std::string> partition_locations(const ObjectPath& table,

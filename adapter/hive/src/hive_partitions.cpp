@@ -97,6 +97,14 @@ PartitionScheme HiveCatalog::State::scheme(const TableRecord& record) const {
   return {detail::path_of(record), std::move(keys), detail::KeyCase::folded, metastore.traits().null_partition_name};
 }
 
+void HiveCatalog::State::check_partitions_still_fit(const TableRecord& before, const TableRecord& after) const {
+  check_partition_keys_kept(before, after);
+  if (std::ranges::equal(before.partition_keys, after.partition_keys, {}, &ColumnRecord::type, &ColumnRecord::type))
+    return;
+  const PartitionScheme keys = scheme(after);
+  for (const std::string& name : metastore.list_partition_names(keys.table(), {})) keys.check_still_fits(name);
+}
+
 PartitionRecord HiveCatalog::State::partition(const PartitionScheme& keys, const PartitionSpec& spec) const {
   const std::string name = keys.name_of(keys.complete(spec));
   std::vector<PartitionRecord> found = metastore.get_partitions(keys.table(), {&name, 1});

@@ -277,7 +277,7 @@ void HiveCatalog::alter_table(const ObjectPath& path, const Edit<Table>& edit, I
     edit(after);
     if (after == before) return;
     StoredTable stored = patch_table({record, constraints}, before, std::move(after), options_);
-    check_partition_keys_kept(record, stored.record);
+    state_->check_partitions_still_fit(record, stored.record);
     if (stored.constraints != constraints) fit_constraints(*metastore_, stored, constraints.primary_key);
 
     const bool key_changed = constraints.primary_key && constraints.primary_key != stored.constraints.primary_key;

@@ -240,6 +240,12 @@ void InMemoryCatalog::alter_table(const ObjectPath& path, const Edit<Table>& edi
     throw InvalidArgument(fmt::format("table {} has partitions, so its partition keys cannot change", to_string(path)),
                           "drop the partitions first");
   }
+  if (!entry.partitions.empty()) {
+    const auto scheme = scheme_of(path, table);
+    if (scheme.keys() != scheme_of(path, entry.table).keys()) {
+      for (const auto& [name, partition] : entry.partitions) scheme.check_still_fits(name);
+    }
+  }
   forget_changed_columns(entry.statistics, entry.table, table);
   for (auto& [name, partition] : entry.partitions) forget_changed_columns(partition.statistics, entry.table, table);
   entry.table = std::move(table);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "hivelink/detail/catalog_errors.hpp"
 #include "hivelink/detail/text.hpp"
@@ -76,6 +77,15 @@ PartitionSpec PartitionScheme::storable(const PartitionSpec& spec) const {
                           "engines would not read that value back");
   }
   return result;
+}
+
+void PartitionScheme::check_still_fits(std::string_view name) const {
+  try {
+    std::ignore = storable(spec_of(name));
+  } catch (const InvalidArgument& error) {
+    throw InvalidArgument(fmt::format("the partition {} would no longer fit: {}", name, error.what()),
+                          "rename or drop it first");
+  }
 }
 
 std::string PartitionScheme::name_of(const PartitionSpec& spec) const {

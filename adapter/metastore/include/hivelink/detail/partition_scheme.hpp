@@ -34,6 +34,9 @@ class PartitionScheme {
   [[nodiscard]] PartitionSpec complete(const PartitionSpec& spec) const;
   /// The same, for a partition about to be stored: each value must also be one of its key's type.
   [[nodiscard]] PartitionSpec storable(const PartitionSpec& spec) const;
+  /// For a partition that exists, when these keys are about to replace ones of other types.
+  /// @throws InvalidArgument
+  void check_still_fits(std::string_view name) const;
 
   /// These take a complete spec.
   [[nodiscard]] std::string name_of(const PartitionSpec& spec) const;
