@@ -40,9 +40,14 @@ TEST(Failover, GoesPastDeadEndpointsAndThenAvoidsThem) {
   const LoopbackServer rude([](const Stream& /*client*/) {});
   ClientSettings settings = settings_for({closed.port(), rude.port(), real_port()});
   settings.connection_lifetime = 1ms;
-  const auto store = open_thrift_metastore(settings);
-  for (int i = 0; i < 2; ++i) EXPECT_THAT(store->list_databases(), Contains("default"));
-  EXPECT_EQ(rude.connections(), 1);
+  CallLog log;
+  const auto store = open_thrift_metastore(settings, log.observer());
+  EXPECT_THAT(store->list_databases(), Contains("default"));
+  EXPECT_THAT(log.take(),
+              ElementsAre(StartsWith("connect: "), StartsWith("set_ugi: "), "set_ugi", "get_all_databases"));
+  std::this_thread::sleep_for(settings.connection_lifetime);
+  EXPECT_THAT(store->list_databases(), Contains("default"));
+  EXPECT_THAT(log.take(), ElementsAre("set_ugi", "get_all_databases"));
 }
 
 TEST(Failover, ASilentEndpointLeavesTimeForTheNext) {
@@ -71,12 +76,14 @@ TEST(Failover, WithNoTimeoutSetEveryThreadHearsOfEachUriAndItsFailure) {
 }
 
 TEST(Failover, MakesAsManyPassesAsConfigured) {
-  const LoopbackServer rude([](const Stream& client) { client.read_message(); });
+  const LoopbackServer rude([](const Stream& /*client*/) {});
   ClientSettings settings = settings_for({rude.port()});
   settings.connect_attempts = 5;
   settings.retry_delay = 1ms;
-  EXPECT_ERROR(open_thrift_metastore(settings)->list_databases(), ConnectionError, "10000 is HiveServer2's");
-  EXPECT_EQ(rude.connections(), 5);
+  CallLog log;
+  EXPECT_ERROR(open_thrift_metastore(settings, log.observer())->list_databases(), ConnectionError,
+               "10000 is HiveServer2's");
+  EXPECT_THAT(log.take(), SizeIs(5));
 }
 
 TEST(Failover, ResolvesNames) {

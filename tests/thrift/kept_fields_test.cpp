@@ -16,8 +16,8 @@ class KeptFields : public TestWithParam<std::string> {
   void TearDown() override { remove_database(*store, db); }
 
   std::set<std::string> hives_view(const Names& more = {}) const {
-    Names arguments = {"java", "hive-" + GetParam(), HIVELINK_SOURCE_DIR "/tests/thrift/FullRecords.java", server.uri(),
-                       db};
+    const std::string program = HIVELINK_SOURCE_DIR "/tests/thrift/FullRecords.java";
+    Names arguments = {"java", "hive-" + GetParam(), program, server.uri(), db};
     arguments.insert(arguments.end(), more.begin(), more.end());
     const std::string printed = run_peers(arguments);
     std::set<std::string> lines;
