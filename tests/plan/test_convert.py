@@ -107,6 +107,7 @@ def test_files_that_would_be_misread_are_refused(hivelink, script, reason):
     ("", "not JSON"),
     ("[1]", "record 1: it is not an object"),
     ('[{"name": "t", "parameters": {"a": 1}}]', '"parameters" must hold text'),
+    ('{"name": "t", "bucket_columns": ["a"]}', '"bucket_count"'),
     ('[{"columns": []}]', 'no "name"'),
     ('{"name": "t", "columns": [{"name": "u", "type": "uniontype<int>"}]}', "uniontype"),
     ('[{"name": "t"}, {"name": "T"}]', "record 2: table `default`.`t` already exists"),

@@ -73,8 +73,11 @@ def test_flink_reads_the_applied_export_as_the_same_tables(world, peers):
         "DESCRIBE twin.flink_only.t"])
 
     def comparable(rows):
-        text = "\n".join(rows).replace("`twin`.", "`hive`.")
-        return re.sub(r"(?m)^ *'(transient_lastDdlTime|is_generic)' = .*\n|,$", "", text)
+        """Flink prints options in the order of a hash map."""
+        lines = [line.removesuffix(",") for line in "\n".join(rows).replace("`twin`.", "`hive`.").splitlines()]
+        options = {line for line in lines if line.startswith("  '")}
+        return ([line for line in lines if line not in options],
+                {line for line in options if not line.startswith(("  'transient_lastDdlTime'", "  'is_generic'"))})
 
     assert len(questions) > 500
     pairs = zip(questions, map(comparable, answers[1:-1:2]), map(comparable, answers[2:-1:2]))

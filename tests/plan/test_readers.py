@@ -88,9 +88,13 @@ def test_spark_reads_the_rows_that_flink_wrote(peers, hivelink, tmp_path, databa
                "SET spark.sql.hive.convertMetastoreOrc=false", select("parquet"), select("orc")]
     results = run_statements(peers, "spark,json-serde", "SparkSql.java", [use[1], *queries], server.uri, tmp_path,
                              env=ENVIRONMENT, cwd=tmp_path)[1:]
-    for format, rows in zip([*FORMATS, "parquet", "orc"], results[:len(FORMATS)] + results[-2:]):
+    readings = zip([*FORMATS, "parquet", "orc"], results[:len(FORMATS)] + results[-2:])
+    for number, (format, rows) in enumerate(readings):
         expected = [{name.lower(): COLUMNS[name][row][1] for name in columns_of(format)} for row in (1, 2)]
         expected.append({name.lower(): None for name in columns_of(format)})
+        if number >= len(FORMATS) or format not in ("parquet", "orc"):
+            # So Spark shows the NULL partition of any table that it reads through a serde.
+            expected[-1]["region"] = "__HIVE_DEFAULT_PARTITION__"
         assert sorted(map(json.loads, rows), key=lambda row: row["shard"] or 99) == expected, format
     hivelink("sql", "--metastore", server.uri, "-e", f"DROP DATABASE {database_name} CASCADE")
 
@@ -109,12 +113,13 @@ CREATE TABLE shop.buckets (a INT, b STRING) CLUSTERED BY (a) SORTED BY (b DESC) 
 """
 
 
-def test_hive_parses_what_convert_prints(peers, hivelink):
+def test_hive_parses_what_convert_prints(peers, hivelink, tmp_path):
     printed = [hivelink("convert", "-", stdin=AWKWARD).stdout]
     printed += [hivelink("convert", "-", "--widen", stdin="\n;\n".join(case), status=None).stdout
                 for case in accepted_cases()]
     statements = sorted({part for text in printed for part in re.split(r";\n(?:\n|\Z)", text) if part})
     assert len(statements) > 50
-    run_statements(peers, "hive-3.1", "HiveParser.java", statements)
+    run_statements(peers, "hive-3.1", "HiveParser.java", statements, tmp_path)
     # NOT NULL came with Hive 3.
-    run_statements(peers, "hive-2.3", "HiveParser.java", [text for text in statements if "NOT NULL" not in text])
+    older = [text for text in statements if "NOT NULL" not in text]
+    run_statements(peers, "hive-2.3", "HiveParser.java", older, tmp_path)

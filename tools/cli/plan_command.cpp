@@ -48,13 +48,13 @@ struct Planned {
   Plan plan;
 };
 
-Planned planned(const PlanArguments& arguments) {
+Planned planned(const PlanArguments& arguments, std::vector<Source> scripts) {
   const MetastoreChoice choice = arguments.metastore.choose();
   HiveCatalogOptions storing = arguments.storing.catalog_options();
   storing.warn = without_repeats();
   auto catalog = arguments.metastore.open(choice, storing);
   ProgressBar bar("comparing");
-  Plan plan = make_plan(*catalog, read_scripts(arguments.paths),
+  Plan plan = make_plan(*catalog, std::move(scripts),
                         {.scripts = {.dialect = arguments.from == "hive" ? Dialect::hive : Dialect::flink,
                                      .catalog_name = choice.catalog_name,
                                      .catalog = storing,
@@ -76,7 +76,7 @@ bool report_refusals(const Plan& plan) {
 }
 
 Exit run_plan(const PlanArguments& arguments) {
-  const Plan plan = planned(arguments).plan;
+  const Plan plan = planned(arguments, read_scripts(arguments.paths)).plan;
   if (arguments.json) {
     print_plan_json(plan, nullptr, arguments.metastore.secrets());
   } else {
@@ -87,7 +87,9 @@ Exit run_plan(const PlanArguments& arguments) {
 }
 
 Exit run_apply(const PlanArguments& arguments) {
-  const Planned input = planned(arguments);
+  std::vector<Source> scripts = read_scripts(arguments.paths);
+  const Interruptible interruptible;
+  const Planned input = planned(arguments, std::move(scripts));
   const Plan& plan = input.plan;
   if (!arguments.json) print_plan(plan);
   say_metastore(*input.catalog);
@@ -100,7 +102,6 @@ Exit run_apply(const PlanArguments& arguments) {
   };
   const bool refused = report_refusals(plan);
   try {
-    const Interruptible interruptible;
     ProgressBar bar("applying");
     if (!refused) {
       apply_plan(*input.catalog, plan,

@@ -79,7 +79,7 @@ std::vector<ObjectPath> in_script_order(const Definitions& defined) {
 
 // Runs `work` with a handler that, like any error it throws, says where the object was defined.
 template <typename Work>
-void at_origin(const Origin& origin, const WarningHandler& warn, Work work) {
+void at_origin(const Origin& origin, const WarningHandler& warn, const Work& work) {
   const Location place{.file = origin.file, .line = origin.line};
   try {
     work(WarningHandler([&](Diagnostic diagnostic) {
@@ -128,6 +128,7 @@ Table to_hive_table(const ObjectPath& path, const Table& table, Widen widen, con
 std::string to_flink_script(const Definitions& defined) {
   const HiveCatalog& catalog = *defined.catalog;
   std::vector<std::string> parts;
+  parts.reserve(defined.databases.size() + defined.tables.size());
   for (const auto& entry : defined.databases)
     parts.push_back(flink_ddl(entry.first, catalog.get_database(entry.first)) + ";\n");
   for (const auto& entry : defined.functions)
@@ -141,6 +142,7 @@ std::string to_flink_script(const Definitions& defined) {
 std::string to_hive_script(const Definitions& defined, const ConvertOptions& options) {
   const HiveCatalog& catalog = *defined.catalog;
   std::vector<std::string> parts;
+  parts.reserve(defined.databases.size() + defined.tables.size());
   for (const auto& entry : defined.databases) {
     parts.push_back(hive_database_ddl(entry.first, catalog.get_database(entry.first)) + ";\n");
   }

@@ -81,6 +81,7 @@ class Placer {
     check_partition_keys();
     Storage storage = storage_for(format);
     storage.location = location();
+    if (format != "parquet" && format != "orc") caution_of_null_partitions();
     table_.storage = std::move(storage);
     table_.external = true;
     if (auto name = options_.extract("partition.default-name")) table_.options.insert(std::move(name));
@@ -155,6 +156,13 @@ class Placer {
                fmt::format("Hive does not read the directory names that Flink gives {} values", to_string(column.type)),
                hint);
       }
+    }
+  }
+
+  void caution_of_null_partitions() const {
+    for (const Column& column : table_.columns) {
+      if (!keys_.contains(column.name) || !column.type.nullable() || !is_one_of(column.type, text_kinds)) continue;
+      caution(&column, "Spark shows a NULL partition value as '__HIVE_DEFAULT_PARTITION__', as in any such Hive table");
     }
   }
 

@@ -140,6 +140,8 @@ StoredTable stored_table(const json::value& value) {
   table.name = detail::to_lower(table.name);
   if (table.name.empty()) throw InvalidArgument("it has no \"name\"");
   if (is_view(table) && table.view_expanded_text.empty()) throw InvalidArgument("a view needs \"view_expanded_text\"");
+  if (!table.storage.bucket_columns.empty() && table.storage.bucket_count < 1)
+    throw InvalidArgument("\"bucket_columns\" needs a \"bucket_count\"");
   if (!record.primary_key.empty()) stored.constraints.primary_key = {record.primary_key, record.primary_key_name};
   for (std::string& column : record.not_null) stored.constraints.not_null.push_back({.column = std::move(column)});
   return stored;
