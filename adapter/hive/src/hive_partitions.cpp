@@ -77,6 +77,17 @@ std::vector<std::string> select_names(Metastore& metastore, const PartitionSchem
   return names;
 }
 
+/// Nothing if the server refuses: a look at the table then gives the better reason.
+std::optional<std::vector<std::string>> all_names_if_listed(Metastore& metastore, const ObjectPath& table) {
+  try {
+    std::vector<std::string> names = metastore.list_partition_names(table, {});
+    std::ranges::sort(names);
+    return names;
+  } catch (const MetastoreError&) {
+    return std::nullopt;
+  }
+}
+
 }  // namespace
 
 PartitionScheme HiveCatalog::State::scheme(const TableRecord& record) const {
@@ -138,14 +149,25 @@ void HiveCatalog::for_each_partition_spec(const ObjectPath& table, const Partiti
 
 void HiveCatalog::get_partitions(const ObjectPath& table, const PartitionSelection& selection,
                                  const std::function<void(Partition&&)>& on_partition, const Progress& progress) const {
-  const PartitionScheme scheme = state_->scheme(state_->table(table));
+  TableRecord record;
+  std::optional<std::vector<std::string>> all_names;
+  // Without a selection the names do not depend on the table's keys, so both are asked for in one round trip.
+  const bool wants_all = selection.spec.empty() && selection.filter.empty();
+  detail::parallel_for(wants_all ? 2 : 1, metastore_->traits().connections, [&](std::size_t task) {
+    if (task == 0) {
+      record = state_->table(table);
+    } else {
+      all_names = all_names_if_listed(*metastore_, detail::folded(table));
+    }
+  });
+  const PartitionScheme scheme = state_->scheme(record);
   const PartitionFilter filter(scheme, selection);
   if (auto selected = select_on_server(*metastore_, scheme, filter)) {
     for (NamedPartition& item : *selected) on_partition(std::move(item.partition));
     if (progress) progress(selected->size(), selected->size());
     return;
   }
-  const std::vector<std::string> names = select_names(*metastore_, scheme, filter);
+  const std::vector<std::string> names = all_names ? std::move(*all_names) : select_names(*metastore_, scheme, filter);
   Batches<std::string>(names, metastore_->traits().partition_batch, metastore_->traits().connections)
       .stream(
           progress,

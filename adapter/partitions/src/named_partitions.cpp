@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <future>
 #include <map>
 
+#include "hivelink/detail/parallel.hpp"
 #include "hivelink/detail/text.hpp"
 #include "hivelink/partitions.hpp"
 #include "partitioned_table.hpp"
@@ -84,13 +86,17 @@ void for_each_named_partition(const Catalog& catalog, const ObjectPath& table, c
                               Locations locations,
                               const std::function<void(const std::string& name, const Partition&)>& on_partition,
                               const Progress& progress) {
-  const std::vector<std::string> keys = catalog.get_table(table).partition_keys;
-  const auto emit = [&](const Partition& partition) { on_partition(partition_name(keys, partition.spec), partition); };
-  if (locations == Locations::yes) {
-    catalog.get_partitions(table, selection, emit, progress);
-  } else {
+  // The keys are not needed until the first partition arrives, so their round trips run beside the listing's.
+  std::packaged_task<std::vector<std::string>()> read_keys([&] { return catalog.get_table(table).partition_keys; });
+  const auto keys = read_keys.get_future().share();
+  const auto emit = [&](const Partition& partition) {
+    on_partition(partition_name(keys.get(), partition.spec), partition);
+  };
+  detail::parallel_for(2, 2, [&](std::size_t task) {
+    if (task == 0) return read_keys();
+    if (locations == Locations::yes) return catalog.get_partitions(table, selection, emit, progress);
     catalog.for_each_partition_spec(table, selection, [&](PartitionSpec&& spec) { emit({.spec = std::move(spec)}); });
-  }
+  });
 }
 
 PartitionChanges add_named_partitions(Catalog& catalog, const ObjectPath& table, const Source& names,

@@ -42,11 +42,12 @@ def peer(kind: str, *options: str) -> Iterator[dict[str, str]]:
 
 
 def warm_up(job: Job, counter: Proxy) -> Row:
-    """One run of each contender, which warms both JVMs and the server, and counts the calls."""
+    """Warms both JVMs and the server, and counts each contender's calls."""
     row = Row(job)
     for name, contender in job.contenders.items():
-        before = counter.calls
-        sample = contender(counter.port)
+        for _ in range(job.flink_warm_ups if name == "flink" else 1):
+            before = counter.calls
+            sample = contender(counter.port)
         row.calls[name] = round((counter.calls - before) / sample.share)
         row.samples[name] = [sample] if job.large else []
     return row

@@ -37,6 +37,8 @@ class Job:
     server_bound: bool = False
     # Run once, for its peak memory.
     large: bool = False
+    # Flink's parser and planner need several seconds of work before the JVM has compiled them.
+    flink_warm_ups: int = 1
 
 
 def expect(count: int, sample: Sample, found: int | None = None) -> Sample:
@@ -125,7 +127,7 @@ class Jobs:
             "cli": convert,
             "library": lambda port: expect(count, self.library("translate", port, path)),
             "flink": lambda port: expect(count, self.flink.run("translate", port, path)),
-        }, [100])
+        }, [100], flink_warm_ups=5)
 
     def script(self) -> Job:
         path, count = self.existing_tables(), self.sizes.tables
@@ -134,7 +136,7 @@ class Jobs:
             "library": lambda port: expect(count, self.library("script", port, path)),
             "flink": lambda port: expect(count, self.flink.run("script", port, path)),
             "limit": lambda port: expect(count, self.limit.run("list", port, "existing")),
-        }, [20])
+        }, [20], flink_warm_ups=3)
 
     def apply(self) -> Job:
         path, count = self.existing_tables(), self.sizes.tables
