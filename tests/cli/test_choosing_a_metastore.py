@@ -58,7 +58,7 @@ def test_config_shows_sources_and_masks_secrets(hivelink, tmp_path):
 
 
 def test_a_profile_as_people_write_it(hivelink):
-    folder = write_profiles(hivelink, '\ufeff# mine\r\n[ Dev ]\r\n  Metastore = "sqlite:a b.db"  ; local\r\ncatalog-name=lake # x\r\n')
+    folder = write_profiles(hivelink, '\ufeff# mine\r\n[ Dev ]\r\n  Metastore = "sqlite:a b.db"  ; local\r\ncatalog-name=\u00a0lake # x\r\n')
     done = hivelink("sql", "--profile", "dev", "--json", "-e", "CREATE DATABASE d; SHOW CURRENT CATALOG")
     assert json.loads(done.stdout) == [{"current catalog name": "lake"}]
     assert (folder / "a b.db").exists()

@@ -76,3 +76,9 @@ def test_check_reports_every_error_and_literal_secrets(hivelink):
 @pytest.mark.parametrize("job, message", [("INSERT INTO t VALUES ('a);", "never closed"), ("INSERT INTO t VALUES (1)", "semicolon")])
 def test_a_skipped_statement_cannot_swallow_a_definition(hivelink, job, message):
     assert message in hivelink("convert", "-", stdin=job + "\nCREATE TABLE t (a INT);", status=1).stderr
+
+
+def test_a_column_that_hive_cannot_take_is_shown_at_its_declaration(hivelink):
+    script = "CREATE TABLE a (ts INT); CREATE TABLE b (r ROW<x INT, ts INT>,\n  ts TIMESTAMP(3))"
+    said = hivelink("convert", "-", stdin=script, status=1).stderr
+    assert said.startswith("<stdin>:2:6: error: ") and "    2 |   ts TIMESTAMP(3))\n" in said

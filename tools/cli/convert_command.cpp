@@ -14,8 +14,7 @@ struct ConvertArguments {
   std::optional<std::string> suffix;
 };
 
-Definitions read_definitions(const OfflineOptions& offline) {
-  if (offline.from != "json") return evaluate_scripts(read_scripts(offline.paths), offline.script_options());
+Definitions read_records(const OfflineOptions& offline) {
   std::vector<Source> files;
   std::ranges::transform(offline.paths, std::back_inserter(files), Source::read);
   return read_json_records(files);
@@ -25,15 +24,19 @@ Exit run(const ConvertArguments& arguments) {
   set_secrets(Secrets::show);
   const std::string to = arguments.json ? "json" : arguments.to;
   if (arguments.suffix && to != "hive") throw UsageError("--suffix goes with --to hive");
-  const Definitions defined = read_definitions(arguments.offline);
+  const OfflineOptions& offline = arguments.offline;
+  const bool records = offline.from == "json";
+  const std::vector<Source> scripts = records ? std::vector<Source>() : read_scripts(offline.paths);
+  const Definitions defined = records ? read_records(offline) : evaluate_scripts(scripts, offline.script_options());
   if (to == "json") {
     print(to_json_records(defined));
   } else if (to == "flink") {
     print(to_flink_script(defined));
   } else {
-    print(to_hive_script(defined, {.widen = arguments.offline.storing.catalog_options().widen,
+    print(to_hive_script(defined, {.widen = offline.storing.catalog_options().widen,
                                    .suffix = arguments.suffix.value_or(""),
-                                   .warn = warn}));
+                                   .warn = warn,
+                                   .scripts = scripts}));
   }
   return Exit::done;
 }

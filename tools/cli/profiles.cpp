@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/property_tree/ini_parser.hpp>
 #include <cstdlib>
 #include <map>
@@ -17,7 +18,8 @@ namespace fs = std::filesystem;
 using boost::property_tree::ptree;
 
 ptree parse(const Source& file) {
-  std::istringstream text{std::string(file.text())};
+  // Text pasted from a web page has non-breaking spaces.
+  std::istringstream text{boost::replace_all_copy(std::string(file.text()), "\u00A0", " ")};
   ptree tree;
   try {
     boost::property_tree::read_ini(text, tree);

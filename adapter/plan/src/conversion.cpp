@@ -79,15 +79,15 @@ std::vector<ObjectPath> in_script_order(const Definitions& defined) {
 
 // Runs `work` with a handler that, like any error it throws, says where the object was defined.
 template <typename Work>
-void at_origin(const Origin& origin, const WarningHandler& warn, const Work& work) {
+void at_origin(const Origin& origin, const ConvertOptions& options, const Work& work) {
   const Location place{.file = origin.file, .line = origin.line};
   try {
     work(WarningHandler([&](Diagnostic diagnostic) {
       diagnostic.location = place;
-      if (warn) warn(diagnostic);
+      if (options.warn) options.warn(diagnostic);
     }));
   } catch (Error& error) {
-    error.diagnostic().location = place;
+    error.diagnostic().location = locate(origin, error.diagnostic().column, options.scripts);
     throw;
   }
 }
@@ -147,12 +147,12 @@ std::string to_hive_script(const Definitions& defined, const ConvertOptions& opt
     parts.push_back(hive_database_ddl(entry.first, catalog.get_database(entry.first)) + ";\n");
   }
   for (const auto& [path, origin] : defined.functions) {
-    at_origin(origin, options.warn, [name = to_string(path)](const WarningHandler& warn) {
+    at_origin(origin, options, [name = to_string(path)](const WarningHandler& warn) {
       warn({fmt::format("function {} is left out: Hive cannot call Flink's functions", name)});
     });
   }
   for (const ObjectPath& path : in_script_order(defined)) {
-    at_origin(defined.tables.at(path), options.warn, [&](const WarningHandler& warn) {
+    at_origin(defined.tables.at(path), options, [&](const WarningHandler& warn) {
       const Table table = catalog.get_table(path);
       const bool generic = !is_hive_compatible(table);
       if (table.view && generic) {

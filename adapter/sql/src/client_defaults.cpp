@@ -37,7 +37,8 @@ class DefaultsReader {
     try {
       return YAML::Load(std::string(yaml_.text()));
     } catch (const YAML::Exception& error) {
-      throw ConfigError("this is not valid YAML: " + error.msg, "indent with spaces, not tabs", place(error.mark));
+      throw ConfigError("this is not valid YAML: " + error.msg, "use plain spaces, not tabs or non-breaking ones",
+                        place(error.mark));
     }
   }
 

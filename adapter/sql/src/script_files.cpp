@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <set>
 
+#include "hivelink/detail/lexer.hpp"
 #include "hivelink/detail/text.hpp"
 #include "hivelink/scripts.hpp"
 
@@ -34,6 +35,24 @@ std::vector<std::string> scripts_below(const std::string& folder) {
 }
 
 }  // namespace
+
+Location locate(const Origin& origin, std::string_view column, std::span<const Source> scripts) {
+  const auto script = std::ranges::find(scripts, origin.file, &Source::name);
+  if (script == scripts.end()) return {.file = origin.file, .line = origin.line};
+  const auto after = [&](const detail::Token& token) {
+    return detail::lex(script->text(), token.offset + token.text.size(), Dialect::flink);
+  };
+  const detail::Token first = after({.offset = origin.offset});
+  int depth = 0;
+  for (detail::Token token = first; token.kind != detail::TokenKind::end; token = after(token)) {
+    if (token.text == "(" || token.text == "<") ++depth;
+    if (token.text == ")" || token.text == ">") --depth;
+    if (depth != 1 || (token.text != "(" && token.text != ",")) continue;
+    const detail::Token name = after(token);
+    if (detail::identifier_value(name) == column) return script->locate(after(name).span());
+  }
+  return script->locate(first.span());
+}
 
 std::vector<Source> read_scripts(std::span<const std::string> paths, std::vector<Error>* errors) {
   std::vector<Source> scripts;

@@ -286,7 +286,7 @@ class Evaluator {
   }
 
   [[nodiscard]] Origin origin(const Run& run, const Statement& statement) const {
-    return {run.script.name(), run.script.line_of(statement.span.offset), executed_};
+    return {run.script.name(), run.script.line_of(statement.span.offset), executed_, statement.span.offset};
   }
 
   void record(const Run& run, const Statement& statement, const ObjectPath& path) {

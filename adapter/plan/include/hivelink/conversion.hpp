@@ -27,6 +27,8 @@ struct ConvertOptions {
   /// Appended to the name of each generic table that becomes a Hive table, so that both fit into one database.
   std::string suffix;
   WarningHandler warn;
+  /// Those that were evaluated, so that a refusal can show the column's declaration.
+  std::span<const Source> scripts;
 };
 
 /// The databases, functions, tables and views as a script in Flink's dialect.

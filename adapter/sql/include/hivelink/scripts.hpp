@@ -33,12 +33,17 @@ struct ScriptOptions {
   std::shared_ptr<const Catalog> existing;
 };
 
-/// Where an object was created. A file and line only, as there may be very many.
+/// Where an object was created.
 struct Origin {
   std::string file;
   std::size_t line = 0;
   std::size_t order = 0;  ///< An object comes after all that it uses.
+  std::size_t offset = 0;
 };
+
+/// The declaration of `column` in the statement at `origin`, or else that statement's start, with its source line.
+/// Only the file and line if `scripts` lacks that file.
+[[nodiscard]] Location locate(const Origin& origin, std::string_view column, std::span<const Source> scripts);
 
 /// What the scripts leave in the catalog. Names are in lower case.
 struct Definitions {
