@@ -221,9 +221,9 @@ class TypeParser {
     if (in_.accept(close)) return DataType::row({});
     do {
       Field& field = fields.emplace_back();
-      const bool any_word = syntax_ != TypeSyntax::ddl && in_.peek().kind == TokenKind::word;
-      const bool stored_name = syntax_ == TypeSyntax::stored && in_.peek().kind == TokenKind::quoted_identifier;
-      field.name = any_word || stored_name ? identifier_value(in_.next()) : in_.identifier("a field name");
+      const bool is_name = in_.peek().kind == TokenKind::word || in_.peek().kind == TokenKind::quoted_identifier;
+      field.name =
+          is_name && syntax_ != TypeSyntax::ddl ? identifier_value(in_.next()) : in_.identifier("a field name");
       if (in_.at(":")) in_.fail_expected("a type", "a ROW field is written `name TYPE`, with no colon");
       field.type = type();
       if (in_.peek().kind == TokenKind::string) field.comment = in_.string_literal("a comment");
