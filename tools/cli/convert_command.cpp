@@ -29,7 +29,7 @@ Exit run(const ConvertArguments& arguments) {
   const std::vector<Source> scripts = records ? std::vector<Source>() : read_scripts(offline.paths);
   const Definitions defined = records ? read_records(offline) : evaluate_scripts(scripts, offline.script_options());
   if (to == "json") {
-    print(to_json_records(defined));
+    write_json_records(defined, print);
   } else if (to == "flink") {
     print(to_flink_script(defined));
   } else {

@@ -1,8 +1,11 @@
 #include <fmt/core.h>
 
-#include <boost/json/serialize.hpp>
+#include <array>
+#include <boost/json/monotonic_resource.hpp>
+#include <boost/json/serializer.hpp>
 #include <boost/json/stream_parser.hpp>
 #include <boost/json/value.hpp>
+#include <utility>
 
 #include "hivelink/conversion.hpp"
 #include "hivelink/detail/text.hpp"
@@ -69,21 +72,21 @@ template <typename T>
 concept List = std::same_as<T, std::vector<typename T::value_type>>;
 
 template <typename T>
-json::value written(T& in) {
+json::value written(T& in, const json::storage_ptr& memory) {
   if constexpr (Scalar<T>) {
-    return json::value(in);
+    return json::value(in, memory);
   } else if constexpr (List<T>) {
-    json::array array;
-    for (auto& item : in) array.push_back(written(item));
+    json::array array(memory);
+    for (auto& item : in) array.push_back(written(item, memory));
     return array;
   } else if constexpr (std::same_as<T, Properties>) {
-    json::object object(in.size());
+    json::object object(in.size(), memory);
     for (const auto& [key, value] : in) object.emplace(key, value);
     return object;
   } else {
-    json::object object;
+    json::object object(memory);
     auto visit = [&]<typename Field>(const char* key, Field& field, Presence presence = Presence::always) {
-      if (presence == Presence::always || field != Field{}) object.emplace(key, written(field));
+      if (presence == Presence::always || field != Field{}) object.emplace(key, written(field, memory));
     };
     fields(in, visit);
     return object;
@@ -193,15 +196,24 @@ Definitions read_json_records(std::span<const Source> files) {
   return defined;
 }
 
-std::string to_json_records(const Definitions& defined) {
-  std::map<std::size_t, ObjectPath> in_order;
-  for (const auto& [path, origin] : defined.tables) in_order.emplace(origin.order, path);
-  std::string out = "[";
+void write_json_records(const Definitions& defined, const std::function<void(std::string_view)>& write) {
+  std::map<std::size_t, const ObjectPath*> in_order;
+  for (const auto& [path, origin] : defined.tables) in_order.emplace(origin.order, &path);
+  // A usual record is built in `arena` and printed through `piece`, with no allocation.
+  std::array<unsigned char, 16'384> arena{};
+  std::array<char, 4096> piece{};
+  json::serializer serializer;
+  write("[");
+  std::string_view separator = "\n";
   for (const auto& [order, path] : in_order) {
-    Record record = record_of(*defined.catalog, path);
-    out.append(out.size() == 1 ? "\n" : ",\n").append(json::serialize(written(record)));
+    Record record = record_of(*defined.catalog, *path);
+    json::monotonic_resource memory(arena.data(), arena.size());
+    const json::value value = written(record, &memory);
+    write(std::exchange(separator, ",\n"));
+    serializer.reset(&value);
+    while (!serializer.done()) write(serializer.read(piece.data(), piece.size()));
   }
-  return out + "\n]\n";
+  write("\n]\n");
 }
 
 }  // namespace hivelink

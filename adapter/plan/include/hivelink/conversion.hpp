@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "hivelink/record_codec.hpp"
@@ -15,12 +17,12 @@ namespace hivelink {
 [[nodiscard]] Table to_hive_table(const ObjectPath& path, const Table& table, Widen widen = Widen::no,
                                   const WarningHandler& warn = {});
 
-/// Reads arrays of stored records, as `to_json_records` writes them, into a catalog in memory.
+/// Reads arrays of stored records, as `write_json_records` writes them, into a catalog in memory.
 /// @throws SyntaxError, InvalidArgument, TableAlreadyExists
 [[nodiscard]] Definitions read_json_records(std::span<const Source> files);
 
-/// An array with the stored record of each table and view, one a line.
-[[nodiscard]] std::string to_json_records(const Definitions& defined);
+/// An array with the stored record of each table and view, one a line. `write` gets it piece by piece.
+void write_json_records(const Definitions& defined, const std::function<void(std::string_view)>& write);
 
 struct ConvertOptions {
   Widen widen = Widen::no;
