@@ -45,7 +45,7 @@ def warm_up(job: Job, counter: Proxy) -> Row:
     """Warms both JVMs and the server, and counts each contender's calls."""
     row = Row(job)
     for name, contender in job.contenders.items():
-        for _ in range(job.flink_warm_ups if name == "flink" else 1):
+        for _ in range(job.warm_ups.get(name, 1)):
             before = counter.calls
             sample = contender(counter.port)
         row.calls[name] = round((counter.calls - before) / sample.share)

@@ -37,8 +37,8 @@ class Job:
     server_bound: bool = False
     # Run once, for its peak memory.
     large: bool = False
-    # Flink's parser and planner need several seconds of work before the JVM has compiled them.
-    flink_warm_ups: int = 1
+    # For contenders that need more than one. Flink's planner and the server's reads take a JVM seconds to compile.
+    warm_ups: dict[str, int] = field(default_factory=dict)
 
 
 def expect(count: int, sample: Sample, found: int | None = None) -> Sample:
@@ -127,7 +127,7 @@ class Jobs:
             "cli": convert,
             "library": lambda port: expect(count, self.library("translate", port, path)),
             "flink": lambda port: expect(count, self.flink.run("translate", port, path)),
-        }, [100], flink_warm_ups=5)
+        }, [100], warm_ups={"flink": 5})
 
     def script(self) -> Job:
         path, count = self.existing_tables(), self.sizes.tables
@@ -136,7 +136,7 @@ class Jobs:
             "library": lambda port: expect(count, self.library("script", port, path)),
             "flink": lambda port: expect(count, self.flink.run("script", port, path)),
             "limit": lambda port: expect(count, self.limit.run("list", port, "existing")),
-        }, [20], flink_warm_ups=3)
+        }, [20], warm_ups={"flink": 3})
 
     def apply(self) -> Job:
         path, count = self.existing_tables(), self.sizes.tables
@@ -145,7 +145,7 @@ class Jobs:
             "library": lambda port: expect(0, self.library("apply", port, path)),
             "flink": lambda port: expect(count, self.flink.run("script", port, path)),
             "limit": lambda port: expect(count, self.limit.run("tables", port, "existing")),
-        }, [4], server_bound=True)
+        }, [4], server_bound=True, warm_ups={"limit": 8})
 
     def export(self) -> Job:
         self.existing_tables()
@@ -160,7 +160,7 @@ class Jobs:
             "library": lambda port: expect(count, self.library("export", port, "existing")),
             "flink": lambda port: expect(count, self.flink.run("export", port, "existing")),
             "limit": lambda port: expect(count, self.limit.run("tables", port, "existing")),
-        }, [2.7], server_bound=True)
+        }, [2.7], server_bound=True, warm_ups={"limit": 3})
 
     def create(self) -> Job:
         self.existing_tables()
@@ -219,7 +219,7 @@ class Jobs:
             "library": lambda port: expect(count, self.library("read", port, table)),
             "flink": lambda port: expect(count, self.flink.run("read", port, table)),
             "limit": lambda port: expect(count, self.limit.run("read", port, table)),
-        }, [50], server_bound=True)
+        }, [50], server_bound=True, warm_ups={"limit": 8})
 
     def large_plan(self) -> Job:
         count = self.sizes.many_tables
