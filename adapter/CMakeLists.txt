@@ -1,1 +1,3 @@
-hivelink_add_subdirectories(model metastore arrow expr memory hive embedded jdbc sql plan partitions compat all)
+foreach(module model metastore arrow expr memory hive embedded jdbc sql plan partitions compat all)
+  add_subdirectory(${module})
+endforeach()

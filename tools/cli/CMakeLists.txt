@@ -3,15 +3,9 @@ set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json)
 
 add_executable(hivelink
-  command.cpp interrupt.cpp main.cpp metastore_options.cpp output.cpp profiles.cpp
-
-  check_command.cpp convert_command.cpp export_command.cpp plan_command.cpp plan_view.cpp type_command.cpp
-
-  line_editor.cpp shell.cpp sql_command.cpp compat_command.cpp partitions_command.cpp
-
-  config_command.cpp doctor_command.cpp
-
-  reference_commands.cpp)
+  command.cpp interrupt.cpp line_editor.cpp main.cpp metastore_options.cpp output.cpp plan_view.cpp profiles.cpp shell.cpp
+  check_command.cpp compat_command.cpp config_command.cpp convert_command.cpp doctor_command.cpp export_command.cpp
+  partitions_command.cpp plan_command.cpp reference_commands.cpp sql_command.cpp type_command.cpp)
 hivelink_compile_settings(hivelink)
 set_target_properties(hivelink PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(hivelink PRIVATE HIVELINK_VERSION="${PROJECT_VERSION}")
