@@ -110,8 +110,7 @@ TEST(Ddl, HiveTablesReadBackFromBothDialects) {
   for (const std::string clauses :
        {"", "STORED AS parquet TBLPROPERTIES ('a\\'b' = 'c\\\\\\n')", "STORED AS jsonfile LOCATION 'file:///x y'",
         "ROW FORMAT DELIMITED FIELDS TERMINATED BY '\\001' COLLECTION ITEMS TERMINATED BY ';' NULL DEFINED AS ''",
-        "ROW FORMAT SERDE 'a.B' WITH SERDEPROPERTIES ('field.delim' = ',') STORED AS INPUTFORMAT 'a.I' OUTPUTFORMAT "
-        "'a.O'",
+        "ROW FORMAT SERDE 'S' WITH SERDEPROPERTIES ('field.delim' = ',') STORED AS INPUTFORMAT 'I' OUTPUTFORMAT 'O'",
         "CLUSTERED BY (a) SORTED BY (a DESC) INTO 2 BUCKETS SKEWED BY (a, b) ON ((1, 'x')) STORED AS DIRECTORIES",
         "STORED BY 'org.apache.hadoop.hive.hbase.HBaseStorageHandler' WITH SERDEPROPERTIES ('m' = ':key')"}) {
     const Table table = only_table(

@@ -11,13 +11,11 @@ namespace hivelink::cli {
 Interruptible::Interruptible() : scope_({.stop = stop_.get_token()}) {
   sigset_t signals;
   sigemptyset(&signals);
-  sigaddset(&signals, SIGUSR2);
-  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-    // What nohup or a background job ignores stays ignored.
-    struct sigaction action{};
-    sigaction(number, nullptr, &action);
-    if (action.sa_handler != SIG_IGN) sigaddset(&signals, number);
-  }
+  for (const int number : {SIGINT, SIGTERM, SIGUSR2}) sigaddset(&signals, number);
+  // Under nohup, a hang-up stays ignored.
+  struct sigaction on_hangup{};
+  sigaction(SIGHUP, nullptr, &on_hangup);
+  if (on_hangup.sa_handler != SIG_IGN) sigaddset(&signals, SIGHUP);
   pthread_sigmask(SIG_BLOCK, &signals, &mask_before_);
   // A handler could not run the stop token's callbacks, so a thread waits for the signals.
   watcher_ = std::jthread([this, signals](const std::stop_token& finished) {
