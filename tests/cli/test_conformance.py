@@ -11,8 +11,11 @@ CASES = [json.loads(line) for file in FILES for line in file.read_bytes().splitl
 
 def comparable(table):
     fields = {key: table[key] for key in ("type", "input_format", "output_format", "serde", "serde_parameters")}
-    fields["parameters"] = {key: value for key, value in table["parameters"].items()
-                            if key != "transient_lastDdlTime" and (value or not key.endswith("comment"))}
+    fields["parameters"] = {
+        key: value
+        for key, value in table["parameters"].items()
+        if key != "transient_lastDdlTime" and (value or not key.endswith("comment"))
+    }
     for key in ("columns", "partition_keys"):
         fields[key] = [(column["name"], column["type"], column.get("comment") or "") for column in table[key]]
     return fields
@@ -23,7 +26,10 @@ def script(case):
 
 
 def stored(hivelink, text):
-    return {table["name"]: comparable(table) for table in json.loads(hivelink("convert", "--to", "json", "-", stdin=text).stdout)}
+    return {
+        table["name"]: comparable(table)
+        for table in json.loads(hivelink("convert", "--to", "json", "-", stdin=text).stdout)
+    }
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])

@@ -32,8 +32,13 @@ def test_a_job_script_gives_its_hive_catalogs_tables(hivelink):
     tables, said = records(hivelink, "-", stdin=JOB)
     assert sorted(tables) == ["ods.files", "ods.kept"]
     assert tables["ods.kept"]["parameters"]["flink.password"] == "${env:UNSET}"
-    for note in ("<stdin>:3:1: note: skipped ADD", "belongs to catalog `pg`", "skipped CREATE TABLE ... AS", "skipped INSERT",
-                 "database `ods`; it is taken to exist"):
+    for note in (
+        "<stdin>:3:1: note: skipped ADD",
+        "belongs to catalog `pg`",
+        "skipped CREATE TABLE ... AS",
+        "skipped INSERT",
+        "database `ods`; it is taken to exist",
+    ):
         assert note in said
     assert "0 errors, 0 warnings" in hivelink("check", "-", stdin=JOB).stderr
 
@@ -45,35 +50,49 @@ def test_an_undeclared_catalog_and_a_dialect_switch_are_accepted(hivelink):
 
 
 def test_several_hive_catalogs_need_a_choice(hivelink):
-    script = "".join(f"CREATE CATALOG {name} WITH ('type' = 'hive'); CREATE TABLE {name}.`default`.in_{name} (a INT);"
-                     for name in ("a", "b"))
+    script = "".join(
+        f"CREATE CATALOG {name} WITH ('type' = 'hive'); CREATE TABLE {name}.`default`.in_{name} (a INT);"
+        for name in ("a", "b")
+    )
     assert "--catalog-name" in hivelink("convert", "-", stdin=script, status=1).stderr
     assert list(records(hivelink, "--catalog-name", "b", "-", stdin=script)[0]) == ["default.in_b"]
 
 
 def test_files_start_afresh_and_may_come_in_any_order(hivelink):
     (hivelink.folder / "tree/.git").mkdir(parents=True)
-    for name, text in {"a.sql": "CREATE VIEW shop.v AS SELECT * FROM shop.t",
-                       "b.SQL": "USE shop; CREATE TABLE t (a INT); SET table.sql-dialect=hive",
-                       "c.sql": "CREATE DATABASE shop; CREATE TABLE own (a ROW<b INT>)",
-                       ".git/x.sql": "nonsense", "notes.txt": "nonsense"}.items():
+    for name, text in {
+        "a.sql": "CREATE VIEW shop.v AS SELECT * FROM shop.t",
+        "b.SQL": "USE shop; CREATE TABLE t (a INT); SET table.sql-dialect=hive",
+        "c.sql": "CREATE DATABASE shop; CREATE TABLE own (a ROW<b INT>)",
+        ".git/x.sql": "nonsense",
+        "notes.txt": "nonsense",
+    }.items():
         (hivelink.folder / "tree" / name).write_text(text)
     tables, said = records(hivelink, "tree", "tree/a.sql")
     assert list(tables) == ["default.own", "shop.t", "shop.v"] and said == ""
 
 
 def test_check_reports_every_error_and_literal_secrets(hivelink):
-    (hivelink.folder / "a.sql").write_text("CREATE VIEW v AS SELECT * FROM nowhere;\nCREATE TABLE t (a TEXT);\n"
-                                           "CREATE TABLE u (a INT) WITH ('password' = 'hunter2');\nDROP TABLE t;")
+    (hivelink.folder / "a.sql").write_text(
+        "CREATE VIEW v AS SELECT * FROM nowhere;\nCREATE TABLE t (a TEXT);\n"
+        "CREATE TABLE u (a INT) WITH ('password' = 'hunter2');\nDROP TABLE t;"
+    )
     (hivelink.folder / "b.sql").write_bytes(b"-- caf\xe9")
     findings = json.loads(hivelink("check", "--json", "a.sql", "b.sql", status=1).stdout)
     assert [(item["severity"], item["file"], item["line"]) for item in findings] == [
-        ("warning", "a.sql", 3), ("error", "b.sql", 1), ("error", "a.sql", 1), ("error", "a.sql", 2), ("error", "a.sql", 4)]
+        ("warning", "a.sql", 3),
+        ("error", "b.sql", 1),
+        ("error", "a.sql", 1),
+        ("error", "a.sql", 2),
+        ("error", "a.sql", 4),
+    ]
     said = hivelink("check", "a.sql", status=1).stderr
     assert "hunter2" not in said and said.endswith("checked 1 file: 3 errors, 1 warning\n")
 
 
-@pytest.mark.parametrize("job, message", [("INSERT INTO t VALUES ('a);", "never closed"), ("INSERT INTO t VALUES (1)", "semicolon")])
+@pytest.mark.parametrize(
+    "job, message", [("INSERT INTO t VALUES ('a);", "never closed"), ("INSERT INTO t VALUES (1)", "semicolon")]
+)
 def test_a_skipped_statement_cannot_swallow_a_definition(hivelink, job, message):
     assert message in hivelink("convert", "-", stdin=job + "\nCREATE TABLE t (a INT);", status=1).stderr
 

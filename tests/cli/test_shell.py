@@ -13,12 +13,31 @@ class Terminal:
 
     def tmux(self, *arguments, check=True):
         command = ["tmux", "-u", "-f", "/dev/null", "-S", self.hivelink.folder / "tmux", *arguments]
-        return subprocess.run(command, env=self.hivelink.environment, cwd=self.hivelink.folder, check=check,
-                              capture_output=True, encoding="utf-8").stdout
+        return subprocess.run(
+            command,
+            env=self.hivelink.environment,
+            cwd=self.hivelink.folder,
+            check=check,
+            capture_output=True,
+            encoding="utf-8",
+        ).stdout
 
     def start(self, *options):
-        self.tmux("new-session", "-d", "-x", "150", "-y", "100", "sh", "-c", 'trap : INT; "$@"; echo "status $?"; exec cat', "sh",
-                  self.hivelink.binary, "sql", *options)
+        self.tmux(
+            "new-session",
+            "-d",
+            "-x",
+            "150",
+            "-y",
+            "100",
+            "sh",
+            "-c",
+            'trap : INT; "$@"; echo "status $?"; exec cat',
+            "sh",
+            self.hivelink.binary,
+            "sql",
+            *options,
+        )
         self.wait_for_line("hive.default>")
 
     def stop(self):

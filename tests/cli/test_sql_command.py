@@ -19,7 +19,8 @@ def test_the_example_is_stored_for_the_next_process(hivelink):
     assert hivelink("sql", "-f", EXAMPLE).stdout == first.stdout
     assert hivelink("sql", stdin="SHOW TABLES FROM shop").stdout == (
         "+--------------+\n|   table name |\n+--------------+\n| daily_orders |\n|       orders |\n+--------------+\n"
-        "2 rows in set\n")
+        "2 rows in set\n"
+    )
 
 
 def test_a_read_creates_no_store(hivelink):
@@ -29,18 +30,25 @@ def test_a_read_creates_no_store(hivelink):
 
 def test_an_error_keeps_its_line_in_a_windows_file(hivelink):
     (hivelink.folder / "a.sql").write_bytes(
-        "\ufeffCREATE TABLE a (x INT COMMENT 'a;b'); CREATE TABLE b (x INT);\r\n\r\nCREATE TABLE c (x TEXT);".encode())
+        "\ufeffCREATE TABLE a (x INT COMMENT 'a;b'); CREATE TABLE b (x INT);\r\n\r\nCREATE TABLE c (x TEXT);".encode()
+    )
     assert hivelink("sql", "-f", "a.sql", status=1).stderr == (
         "a.sql:3:19: error: expected a type, found `TEXT`\n    3 | CREATE TABLE c (x TEXT);\n"
-        "      |                   ^~~~\nhint: in Flink, write STRING\n")
+        "      |                   ^~~~\nhint: in Flink, write STRING\n"
+    )
     assert hivelink("sql", "-e", "SHOW TABLES").stdout == "Empty set\n"
 
 
 def test_secrets_are_masked_unless_asked_for(hivelink):
     create = "CREATE TABLE t (a INT) WITH ('connector' = 'jdbc', 'password' = 'hunter2', 'url' = 'x://u:hunter2@h/d')"
     show = "SHOW CREATE TABLE t; DESCRIBE FORMATTED t; SHOW TBLPROPERTIES t"
-    runs = [hivelink("sql", "-e", create), hivelink("sql", "-e", create, status=1), hivelink("sql", "-e", create + " x", status=1),
-            hivelink("sql", "-e", show), hivelink("sql", "--json", "-e", show)]
+    runs = [
+        hivelink("sql", "-e", create),
+        hivelink("sql", "-e", create, status=1),
+        hivelink("sql", "-e", create + " x", status=1),
+        hivelink("sql", "-e", show),
+        hivelink("sql", "--json", "-e", show),
+    ]
     assert all("hunter2" not in done.stdout + done.stderr for done in runs)
     assert "warning" in runs[0].stderr and "'password'" in runs[0].stderr
     assert hivelink("sql", "--show-secrets", "-e", show).stdout.count("hunter2") == 6
@@ -48,11 +56,23 @@ def test_secrets_are_masked_unless_asked_for(hivelink):
 
 def test_describe_formatted_shows_the_record_as_hive_does(hivelink):
     hivelink("sql", "-f", EXAMPLE)
-    table, partition = rows(hivelink("sql", "--json", "-e", """
+    table, partition = rows(
+        hivelink(
+            "sql",
+            "--json",
+            "-e",
+            """
         USE shop; DESCRIBE FORMATTED daily_orders; ALTER TABLE daily_orders ADD PARTITION (dt = 'x');
-        DESCRIBE FORMATTED daily_orders PARTITION (dt = 'x')"""))
-    for row in (["total", "decimal(12,2)", "Sum of the day's orders"], ["# Partition Information", "", ""],
-                ["Table Type:", "MANAGED_TABLE", ""], ["", "is_generic", "false"], ["Num Buckets:", "-1", ""]):
+        DESCRIBE FORMATTED daily_orders PARTITION (dt = 'x')""",
+        )
+    )
+    for row in (
+        ["total", "decimal(12,2)", "Sum of the day's orders"],
+        ["# Partition Information", "", ""],
+        ["Table Type:", "MANAGED_TABLE", ""],
+        ["", "is_generic", "false"],
+        ["Num Buckets:", "-1", ""],
+    ):
         assert row in table
     assert ["Partition Value:", "[x]", ""] in partition
 
@@ -71,18 +91,25 @@ def test_an_init_file_as_people_write_it(hivelink, metastore):
 def test_client_defaults(hivelink, option):
     (hivelink.folder / "sql-client-defaults.yaml").write_text(
         "tables: []\ncatalogs:\n  - name: mine\n    type: generic_in_memory\n    default-database: 订单\n"
-        "execution:\n  planner: blink\n  current-catalog: mine\n  current-database: 订单\n")
-    done = hivelink("sql", option, "sql-client-defaults.yaml", "--json", "-e", "SHOW CURRENT CATALOG; SHOW CURRENT DATABASE")
+        "execution:\n  planner: blink\n  current-catalog: mine\n  current-database: 订单\n"
+    )
+    done = hivelink(
+        "sql", option, "sql-client-defaults.yaml", "--json", "-e", "SHOW CURRENT CATALOG; SHOW CURRENT DATABASE"
+    )
     assert rows(done) == [[["mine"]], [["订单"]]]
 
 
-@pytest.mark.parametrize("text, message", [
-    ("catalogs:\n  - type: hive\n", "d.yaml:2:5: error: expected a `name`"),
-    ("catalogs:\n  - name: a\n    type: nonsense\n", "d.yaml:2:5: error: unknown catalog type"),
-    ("execution:\n  current-catalog: none\n", "d.yaml:2:20: error: catalog `none` does not exist"),
-    ("catalogs: [", "not valid YAML"),
-    ("a: " + "[" * 100_000, "not valid YAML"),
-], ids=range(5))
+@pytest.mark.parametrize(
+    "text, message",
+    [
+        ("catalogs:\n  - type: hive\n", "d.yaml:2:5: error: expected a `name`"),
+        ("catalogs:\n  - name: a\n    type: nonsense\n", "d.yaml:2:5: error: unknown catalog type"),
+        ("execution:\n  current-catalog: none\n", "d.yaml:2:20: error: catalog `none` does not exist"),
+        ("catalogs: [", "not valid YAML"),
+        ("a: " + "[" * 100_000, "not valid YAML"),
+    ],
+    ids=range(5),
+)
 def test_bad_client_defaults(hivelink, text, message):
     (hivelink.folder / "d.yaml").write_text(text)
     assert message in hivelink("sql", "-d", "d.yaml", "-e", "HELP", status=1).stderr
@@ -91,6 +118,7 @@ def test_bad_client_defaults(hivelink, text, message):
 def test_limits(hivelink):
     def table(name, count):
         return f"CREATE TABLE {name} ({', '.join(f'c{i} INT' for i in range(count))})"
+
     deep = "ARRAY<" * 200 + "INT" + ">" * 200
     hivelink("sql", stdin=f"{table('wide', 12_000)}; CREATE TABLE deep (a {deep}) WITH ('connector' = 'hive')")
     wide, nested = rows(hivelink("sql", "--json", "-e", "DESCRIBE wide; DESCRIBE deep"))
@@ -99,14 +127,17 @@ def test_limits(hivelink):
     assert "200 levels" in hivelink("sql", stdin=f"CREATE TABLE deeper (a ARRAY<{deep}>)", status=1).stderr
 
 
-@pytest.mark.parametrize("arguments, printed", [
-    (["ROW<a INT, b ARRAY<STRING>>"], "struct<a:int,b:array<string>>"),
-    (["TIMESTAMP(3)", "--widen"], "timestamp"),
-    (["timestamp", "--to", "flink"], "TIMESTAMP(9)"),
-    (["struct<a:binary>"], "ROW<`a` BYTES>"),
-    (["interval day to second", "--to", "FLINK"], "INTERVAL DAY(2) TO SECOND(6)"),
-    (["BYTES", "--json"], '{"flink":"BYTES","hive":"binary"}'),
-])
+@pytest.mark.parametrize(
+    "arguments, printed",
+    [
+        (["ROW<a INT, b ARRAY<STRING>>"], "struct<a:int,b:array<string>>"),
+        (["TIMESTAMP(3)", "--widen"], "timestamp"),
+        (["timestamp", "--to", "flink"], "TIMESTAMP(9)"),
+        (["struct<a:binary>"], "ROW<`a` BYTES>"),
+        (["interval day to second", "--to", "FLINK"], "INTERVAL DAY(2) TO SECOND(6)"),
+        (["BYTES", "--json"], '{"flink":"BYTES","hive":"binary"}'),
+    ],
+)
 def test_type(hivelink, arguments, printed):
     assert hivelink("type", *arguments).stdout == printed + "\n"
 
@@ -116,8 +147,18 @@ def test_type_refuses_with_the_fix(hivelink):
     assert "no Flink form" in hivelink("type", "uniontype<int>", "--to", "flink", status=1).stderr
 
 
-@pytest.mark.parametrize("arguments", [[], ["nonsense"], ["type"], ["type", "INT", "--to", "java"], ["sql", "-e", "HELP", "-f", "x"],
-                                       ["sql", "--connections", "0"], ["--metastore", "sqlite:x", "sql"]])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        [],
+        ["nonsense"],
+        ["type"],
+        ["type", "INT", "--to", "java"],
+        ["sql", "-e", "HELP", "-f", "x"],
+        ["sql", "--connections", "0"],
+        ["--metastore", "sqlite:x", "sql"],
+    ],
+)
 def test_usage_errors_are_status_2(hivelink, arguments):
     assert "--help" in hivelink(*arguments, status=2).stderr
 
@@ -128,7 +169,9 @@ def test_a_full_disk_is_an_error(hivelink):
     assert done.returncode == 1 and "cannot write" in done.stderr
 
 
-@pytest.mark.parametrize("words, offered", [("con", "convert config"), ("sql --hive", "--hive-conf-dir"), ("type --to f", "flink")])
+@pytest.mark.parametrize(
+    "words, offered", [("con", "convert config"), ("sql --hive", "--hive-conf-dir"), ("type --to f", "flink")]
+)
 def test_bash_completion(hivelink, words, offered):
     script = hivelink("completion", "bash").stdout
     script += f'COMP_WORDS=(hivelink {words}); COMP_CWORD={len(words.split())}; _hivelink; echo "${{COMPREPLY[*]}}"'
