@@ -12,6 +12,11 @@ target_compile_definitions(hivelink PRIVATE HIVELINK_VERSION="${PROJECT_VERSION}
 target_link_libraries(hivelink PRIVATE hivelink::all hivelink::embedded hivelink::sql CLI11::CLI11 Boost::json
                                        ${CMAKE_DL_LIBS})
 target_link_options(hivelink PRIVATE -Wl,--gc-sections)
+# A third of the time on a long script goes to glibc's malloc. Sanitizers bring their own.
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  find_library(HIVELINK_MIMALLOC mimalloc REQUIRED)
+  target_link_libraries(hivelink PRIVATE ${HIVELINK_MIMALLOC})
+endif()
 
 add_custom_command(TARGET hivelink POST_BUILD
   COMMAND hivelink manual > hivelink.1

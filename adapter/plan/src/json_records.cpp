@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <boost/json/monotonic_resource.hpp>
 #include <boost/json/serializer.hpp>
 #include <boost/json/stream_parser.hpp>
 #include <boost/json/value.hpp>
@@ -67,31 +66,67 @@ void fields(Record& record, auto& visit) {
 }
 
 template <typename T>
-concept Scalar = std::same_as<T, std::string> || std::integral<T>;
-template <typename T>
 concept List = std::same_as<T, std::vector<typename T::value_type>>;
 
-template <typename T>
-json::value written(T& in, const json::storage_ptr& memory) {
-  if constexpr (Scalar<T>) {
-    return json::value(in, memory);
-  } else if constexpr (List<T>) {
-    json::array array(memory);
-    for (auto& item : in) array.push_back(written(item, memory));
-    return array;
-  } else if constexpr (std::same_as<T, Properties>) {
-    json::object object(in.size(), memory);
-    for (const auto& [key, value] : in) object.emplace(key, value);
-    return object;
-  } else {
-    json::object object(memory);
-    auto visit = [&]<typename Field>(const char* key, Field& field, Presence presence = Presence::always) {
-      if (presence == Presence::always || field != Field{}) object.emplace(key, written(field, memory));
-    };
-    fields(in, visit);
-    return object;
+// Writes straight into a string, as building a json::value first would take as long as translating the table.
+class JsonWriter {
+ public:
+  /// Valid until the next call.
+  std::string_view text_of(Record& record) {
+    out_.clear();
+    write(record);
+    return out_;
   }
-}
+
+ private:
+  void write_text(std::string_view text) {
+    serializer_.reset(json::string_view(text));
+    while (!serializer_.done()) out_ += serializer_.read(piece_.data(), piece_.size());
+  }
+
+  void separate() {
+    if (out_.back() != '{' && out_.back() != '[') out_ += ',';
+  }
+
+  template <typename T>
+  void write_member(std::string_view key, T& value) {
+    separate();
+    write_text(key);
+    out_ += ':';
+    write(value);
+  }
+
+  template <typename T>
+  void write(T& in) {
+    if constexpr (std::same_as<T, std::string>) {
+      write_text(in);
+    } else if constexpr (std::integral<T>) {
+      out_ += fmt::format("{}", in);
+    } else if constexpr (List<T>) {
+      out_ += '[';
+      for (auto& item : in) {
+        separate();
+        write(item);
+      }
+      out_ += ']';
+    } else {
+      out_ += '{';
+      if constexpr (std::same_as<T, Properties>) {
+        for (auto& [key, value] : in) write_member(key, value);
+      } else {
+        auto visit = [&]<typename Field>(const char* key, Field& field, Presence presence = Presence::always) {
+          if (presence == Presence::always || field != Field{}) write_member(key, field);
+        };
+        fields(in, visit);
+      }
+      out_ += '}';
+    }
+  }
+
+  std::string out_;
+  json::serializer serializer_;
+  std::array<char, 4096> piece_{};
+};
 
 template <typename T>
 const T& expected(const T* found, std::string_view key, std::string_view what) {
@@ -199,19 +234,13 @@ Definitions read_json_records(std::span<const Source> files) {
 void write_json_records(const Definitions& defined, const std::function<void(std::string_view)>& write) {
   std::map<std::size_t, const ObjectPath*> in_order;
   for (const auto& [path, origin] : defined.tables) in_order.emplace(origin.order, &path);
-  // A usual record is built in `arena` and printed through `piece`, with no allocation.
-  std::array<unsigned char, 16'384> arena{};
-  std::array<char, 4096> piece{};
-  json::serializer serializer;
+  JsonWriter writer;
   write("[");
   std::string_view separator = "\n";
   for (const auto& [order, path] : in_order) {
     Record record = record_of(*defined.catalog, *path);
-    json::monotonic_resource memory(arena.data(), arena.size());
-    const json::value value = written(record, &memory);
     write(std::exchange(separator, ",\n"));
-    serializer.reset(&value);
-    while (!serializer.done()) write(serializer.read(piece.data(), piece.size()));
+    write(writer.text_of(record));
   }
   write("\n]\n");
 }

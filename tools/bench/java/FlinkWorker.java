@@ -6,10 +6,14 @@ import java.util.Map;
 import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.catalog.Catalog;
+import org.apache.flink.table.catalog.CatalogBaseTable;
 import org.apache.flink.table.catalog.CatalogPartitionImpl;
 import org.apache.flink.table.catalog.CatalogPartitionSpec;
+import org.apache.flink.table.catalog.GenericInMemoryCatalog;
 import org.apache.flink.table.catalog.ObjectPath;
+import org.apache.flink.table.catalog.ResolvedCatalogBaseTable;
 import org.apache.flink.table.catalog.hive.HiveCatalog;
+import org.apache.flink.table.catalog.hive.util.HiveTableUtil;
 import org.apache.hadoop.hive.conf.HiveConf;
 
 /**
@@ -23,6 +27,21 @@ public class FlinkWorker {
     void accept(T item) throws Exception;
   }
 
+  /** Makes the record that HiveCatalog would send, with HiveCatalog's own code, and keeps it in memory. */
+  private static class RecordCatalog extends GenericInMemoryCatalog {
+    private final HiveConf conf = new HiveConf();
+    private final Map<ObjectPath, Object> records = new HashMap<>();
+
+    RecordCatalog() {
+      super("hive", "default");
+    }
+
+    @Override
+    public void createTable(ObjectPath path, CatalogBaseTable table, boolean ignoreIfExists) {
+      records.put(path, HiveTableUtil.instantiateHiveTable(path, (ResolvedCatalogBaseTable<?>) table, conf, false));
+    }
+  }
+
   private final Map<Integer, TableEnvironment> sessions = new HashMap<>();
   private final double budget;
   private double start;
@@ -31,12 +50,8 @@ public class FlinkWorker {
     this.budget = budget;
   }
 
-  private static TableEnvironment session() {
-    return TableEnvironment.create(EnvironmentSettings.inStreamingMode());
-  }
-
-  private static TableEnvironment session(HiveCatalog catalog) {
-    TableEnvironment flink = session();
+  private static TableEnvironment session(Catalog catalog) {
+    TableEnvironment flink = TableEnvironment.create(EnvironmentSettings.inStreamingMode());
     flink.registerCatalog("hive", catalog);
     flink.useCatalog("hive");
     return flink;
@@ -67,7 +82,8 @@ public class FlinkWorker {
   }
 
   private String answer(String job, int port, List<String> arguments) throws Exception {
-    TableEnvironment flink = job.equals("translate") ? session() : sessions.computeIfAbsent(port, FlinkWorker::connect);
+    TableEnvironment flink =
+        job.equals("translate") ? session(new RecordCatalog()) : sessions.computeIfAbsent(port, FlinkWorker::connect);
     Catalog catalog = flink.getCatalog(flink.getCurrentCatalog()).get();
     String first = arguments.get(0);
     start = Requests.now();
