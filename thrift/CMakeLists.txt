@@ -27,6 +27,8 @@ hivelink_library(thrift
           src/wire_records.cpp
   PUBLIC hivelink::conf hivelink::metastore
   PRIVATE $<BUILD_INTERFACE:Boost::headers> ${HIVELINK_THRIFT_LIBRARY})
+# A Thrift enum holds whatever 32 bits a server sends, and an alter must send them back.
+target_compile_options(hivelink_thrift PRIVATE -fno-strict-enums -fno-sanitize=enum)
 add_dependencies(hivelink_thrift hivelink_thrift_sources)
 target_include_directories(hivelink_thrift PRIVATE src)
 target_include_directories(hivelink_thrift SYSTEM PRIVATE ${generated_dir} ${HIVELINK_THRIFT_INCLUDE_DIR})

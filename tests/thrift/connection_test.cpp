@@ -245,7 +245,12 @@ TEST(BadReplies, GiveAnErrorInBoundedMemory) {
     const LoopbackServer server(after_greeting([&answer = bytes](const Stream& client) { client.write(answer); }));
     EXPECT_ERROR(open({server.port()})->get_tables("db", Names{"t"}), Error, cause);
   }
-  EXPECT_LT(peak_megabytes() - before, 400);
+#ifdef __SANITIZE_THREAD__
+  constexpr int shadow_factor = 3;  // The thread sanitizer keeps a shadow of every byte that is touched.
+#else
+  constexpr int shadow_factor = 1;
+#endif
+  EXPECT_LT(peak_megabytes() - before, 400 * shadow_factor);
 }
 
 TEST(BadReplies, AnEndlessReplyStopsAtTheLimit) {

@@ -75,6 +75,12 @@ class Connection::Wire : public apache::thrift::transport::TVirtualTransport<Wir
     await(4);
     if (!answered_) refuse_known_stranger({in_.data() + begin_, end_ - begin_});
     answered_ = true;
+    if (!compact_) check_enum_byte(3, protocol::T_ONEWAY);
+  }
+
+  /// The binary protocol casts the next `count` bytes to TType unchecked.
+  void check_types(std::size_t count) {
+    for (std::size_t i = 0; i < count && !compact_; ++i) check_enum_byte(i, protocol::T_LIST);
   }
 
   /// Generated code sizes a list before reading it, whatever type the reply claims for its elements. So each element
@@ -98,6 +104,12 @@ class Connection::Wire : public apache::thrift::transport::TVirtualTransport<Wir
  private:
   [[nodiscard]] ChannelError too_large(std::string_view what) const {
     return {Fault::too_large, fmt::format("the {} is too large for the limit of {} bytes", what, max_bytes_)};
+  }
+
+  void check_enum_byte(std::size_t ahead, int largest) {
+    await(ahead + 1);
+    if (static_cast<unsigned char>(in_[begin_ + ahead]) > largest)
+      throw ChannelError(Fault::nonsense, "the reply makes no sense (unknown type)");
   }
 
   void charge(std::size_t bytes) {
@@ -166,19 +178,30 @@ class Checked final : public Protocol {
     return bytes;
   }
 
+  std::uint32_t readFieldBegin_virt(std::string& name, protocol::TType& type, std::int16_t& id) override {
+    wire_.check_types(1);
+    return this->readFieldBegin(name, type, id);
+  }
+
+  /// Through the virtual functions, so that unknown fields are checked too.
+  std::uint32_t skip_virt(protocol::TType type) override { return protocol::skip<protocol::TProtocol>(*this, type); }
+
   std::uint32_t readListBegin_virt(protocol::TType& type, std::uint32_t& size) override {
+    wire_.check_types(1);
     const std::uint32_t bytes = this->readListBegin(type, size);
     wire_.admit_elements(size);
     return bytes;
   }
 
   std::uint32_t readSetBegin_virt(protocol::TType& type, std::uint32_t& size) override {
+    wire_.check_types(1);
     const std::uint32_t bytes = this->readSetBegin(type, size);
     wire_.admit_entries(size);
     return bytes;
   }
 
   std::uint32_t readMapBegin_virt(protocol::TType& key, protocol::TType& value, std::uint32_t& size) override {
+    wire_.check_types(2);
     const std::uint32_t bytes = this->readMapBegin(key, value, size);
     wire_.admit_entries(size);
     return bytes;

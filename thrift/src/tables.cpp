@@ -112,9 +112,9 @@ void RemoteMetastore::create_table(TableRecord table, const ConstraintRecords& c
                    .read_back = read_back,
                    .quotable = {&table.parameters, &table.storage.serde_parameters}});
   } catch (const Refusal& refusal) {
-    if (refusal.reason() == Reason::exists) throw detail::table_taken(path);
+    // The loser of a race may be refused in any words, such as those of the server's own failed clean-up.
+    if (refusal.reason() == Reason::exists || get_table(path)) throw detail::table_taken(path);
     require_database(path.database);
-    if (refusal.reason() == Reason::race && get_table(path)) throw detail::table_taken(path);
     throw;
   }
 }
