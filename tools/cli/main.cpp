@@ -1,8 +1,11 @@
+#include <cstdio>
+#include <cstdlib>
+
 #include "commands.hpp"
 
 int main(int argc, char** argv) {
   using namespace hivelink::cli;
-  return run_command_line(argc, argv, [](const Command& root) {
+  const int status = run_command_line(argc, argv, [](const Command& root) {
     add_sql_command(root);
     add_type_command(root);
     add_convert_command(root);
@@ -15,4 +18,7 @@ int main(int argc, char** argv) {
     add_compat_command(root);
     add_reference_commands(root);
   });
+  // A thread that was given up on may still be inside Kerberos or the resolver, whose libraries exit() would tear down.
+  std::fflush(stdout);
+  std::_Exit(status);
 }
