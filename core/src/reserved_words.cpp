@@ -83,6 +83,4 @@ bool is_reserved_word(std::string_view word) {
   return false;
 }
 
-std::span<const std::string_view> reserved_words() { return words; }
-
 }  // namespace hivelink::detail

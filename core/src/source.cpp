@@ -15,11 +15,11 @@
 namespace hivelink {
 namespace {
 
+using detail::is_continuation;
+
 constexpr auto npos = std::string_view::npos;
 // Bytes of a long line that an excerpt shows on each side of the place.
 constexpr std::size_t excerpt_reach = 100;
-
-bool is_continuation(char c) { return (static_cast<unsigned char>(c) & 0xC0) == 0x80; }
 
 std::size_t distance(std::size_t a, std::size_t b) { return a < b ? b - a : a - b; }
 

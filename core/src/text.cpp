@@ -227,6 +227,10 @@ bool matches_like(std::string_view text, std::string_view pattern) {
   return pattern.find_first_not_of('%') == std::string_view::npos;
 }
 
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 std::string suggest(std::string_view word, std::span<const std::string> candidates) {
   constexpr std::size_t longest_worth_comparing = 64;
   if (word.size() > longest_worth_comparing) return {};

@@ -106,8 +106,8 @@ Checks check_server(ClientSettings settings, const Endpoint& endpoint, const Cal
     const auto metastore = open_thrift_metastore(settings, observer);
     const auto version = metastore->server_info().version;
     const auto databases = metastore->list_databases().size();
-    checks.push_back({Verdict::ok, uri,
-                      fmt::format("Hive metastore {}, {} database{}", version, databases, databases == 1 ? "" : "s")});
+    checks.push_back(
+        {Verdict::ok, uri, fmt::format("Hive metastore {}, {}", version, detail::counted(databases, "database"))});
     if (!is_in_test_mode(settings, observer)) return;
     checks.push_back({Verdict::warning, uri,
                       "the server runs with hive.in.test=true, so it refuses other clients with \"Your client does not "

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "hivelink/detail/catalog_errors.hpp"
+#include "hivelink/detail/text.hpp"
 #include "hivelink/metastore_rules.hpp"
 #include "read_back.hpp"
 #include "remote_metastore.hpp"
@@ -30,7 +31,7 @@ Values values_in(std::string_view name) {
 }
 
 std::string counted(const ObjectPath& table, std::size_t partitions) {
-  return fmt::format("{} partition{} of table {}", partitions, partitions == 1 ? "" : "s", to_string(table));
+  return fmt::format("{} of table {}", detail::counted(partitions, "partition"), to_string(table));
 }
 
 /// The server makes a pattern of the values, in which punctuation can mean something else.

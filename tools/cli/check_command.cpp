@@ -5,10 +5,13 @@
 #include <boost/json/serialize.hpp>
 
 #include "commands.hpp"
+#include "hivelink/detail/text.hpp"
 #include "script_options.hpp"
 
 namespace hivelink::cli {
 namespace {
+
+using detail::counted;
 
 struct CheckArguments {
   OfflineOptions offline;
@@ -19,10 +22,6 @@ boost::json::object to_json(const Diagnostic& diagnostic, std::string_view sever
   const Location at = diagnostic.location.value_or(Location{});
   return {{"severity", severity},          {"file", at.file},        {"line", at.line}, {"column", at.column},
           {"message", diagnostic.message}, {"hint", diagnostic.hint}};
-}
-
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 Exit run(const CheckArguments& arguments) {

@@ -32,7 +32,7 @@ HealthCheck check_embedded(const MetastoreOptions& options, const MetastoreChoic
   // Opening it would make it.
   if (!exists(choice.embedded_path)) return {Verdict::ok, subject, "the embedded store; it is made on first use"};
   const auto databases = options.open(choice, {})->list_databases().size();
-  return {Verdict::ok, subject, fmt::format("the embedded store, {} database{}", databases, databases == 1 ? "" : "s")};
+  return {Verdict::ok, subject, "the embedded store, " + detail::counted(databases, "database")};
 }
 
 Report examine(const MetastoreOptions& options) {

@@ -70,7 +70,7 @@ Exit run(const ExportArguments& arguments) {
     const auto scope = arguments.databases.empty() ? ExportScope::whole_catalog : ExportScope::these_databases;
     write_export(exported, *arguments.directory, scope, note);
     const std::size_t count = exported.objects.size();
-    say(fmt::format("exported {} object{} to {}", count, count == 1 ? "" : "s", *arguments.directory));
+    say(fmt::format("exported {} to {}", detail::counted(count, "object"), *arguments.directory));
   }
   if (arguments.json) {
     print_json(exported);

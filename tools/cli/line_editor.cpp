@@ -15,6 +15,8 @@
 namespace hivelink::cli {
 namespace {
 
+using detail::is_continuation;
+
 constexpr int history_entries = 1000;
 
 struct LibEdit {
@@ -31,8 +33,6 @@ struct LibEdit {
   HIVELINK_IMPORT(history_end);
   HIVELINK_IMPORT(history);
 };
-
-bool is_continuation(char c) { return (static_cast<unsigned char>(c) & 0xC0) == 0x80; }
 
 std::string common_start(const std::vector<std::string>& words) {
   const std::string& first = words.front();

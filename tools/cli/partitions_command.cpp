@@ -108,8 +108,8 @@ void show_changes(const Arguments& arguments, const ObjectPath& table, const Ver
   }
   for (const std::string& name : changes.names) print(detail::printable(name) + '\n');
   flush_output();
-  say(fmt::format("{} {} partition{} of {}; {} {}{}", arguments.dry_run ? verb.would : verb.done, changes.changed,
-                  changes.changed == 1 ? "" : "s", to_string(table), changes.unchanged, verb.unchanged,
+  say(fmt::format("{} {} of {}; {} {}{}", arguments.dry_run ? verb.would : verb.done,
+                  detail::counted(changes.changed, "partition"), to_string(table), changes.unchanged, verb.unchanged,
                   changes.skipped == 0 ? "" : fmt::format("; {} skipped", changes.skipped)));
 }
 

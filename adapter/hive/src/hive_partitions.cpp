@@ -6,6 +6,7 @@
 
 #include "batches.hpp"
 #include "catalog_state.hpp"
+#include "hivelink/detail/text.hpp"
 #include "layouts.hpp"
 
 namespace hivelink {
@@ -253,8 +254,8 @@ std::size_t HiveCatalog::drop_partitions(const ObjectPath& table, std::span<cons
   detail::FileGuard::Verdict verdict;
   if (state_->files.may_delete(record, files)) {
     const std::vector<std::string> locations = state_->partition_locations(scheme.table(), names);
-    const std::string what = fmt::format("{} partition{} of table {}", locations.size(),
-                                         locations.size() == 1 ? "" : "s", to_string(scheme.table()));
+    const std::string what =
+        fmt::format("{} of table {}", detail::counted(locations.size(), "partition"), to_string(scheme.table()));
     if (!locations.empty()) verdict = state_->files.judge(record, locations, what);
   }
   std::size_t dropped = 0;

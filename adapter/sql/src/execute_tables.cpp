@@ -32,7 +32,7 @@ bool is_there(std::optional<TableKind> found, TableKind wanted, IfMissing if_mis
                       fmt::format("write {} in this statement", detail::to_upper(word_for(*found))));
 }
 
-std::string partitions(std::size_t count) { return fmt::format("{} partition{}", count, count == 1 ? "" : "s"); }
+std::string partitions(std::size_t count) { return detail::counted(count, "partition"); }
 
 }  // namespace
 

@@ -1,7 +1,5 @@
 #include "hivelink/result.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "hivelink/detail/text.hpp"
@@ -52,7 +50,7 @@ std::string draw_table(const std::vector<std::string>& columns, const std::vecto
   draw(columns);
   out += rule;
   std::ranges::for_each(rows, draw);
-  return out.append(rule).append(fmt::format("{} row{} in set\n", rows.size(), rows.size() == 1 ? "" : "s"));
+  return out.append(rule).append(detail::counted(rows.size(), "row")).append(" in set\n");
 }
 
 }  // namespace hivelink

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -42,7 +41,5 @@ struct Token {
 
 /// True if Flink needs backticks around this word to take it as a name.
 [[nodiscard]] bool is_reserved_word(std::string_view word);
-/// In upper case, sorted.
-[[nodiscard]] std::span<const std::string_view> reserved_words();
 
 }  // namespace hivelink::detail

@@ -14,6 +14,8 @@ constexpr char ascii_upper(char c) { return c >= 'a' && c <= 'z' ? static_cast<c
 constexpr char ascii_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
+/// True for each byte of a UTF-8 character but its first.
+constexpr bool is_continuation(char c) { return (static_cast<unsigned char>(c) & 0xC0) == 0x80; }
 constexpr bool is_ascii_letter(char c) { return ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z'; }
 
 /// Equal but for the case of ASCII letters.
@@ -70,6 +72,9 @@ void append_identifier(std::string& out, std::string_view name);
 
 /// SQL's LIKE: `%`, `_`, and a backslash before either for itself.
 [[nodiscard]] bool matches_like(std::string_view text, std::string_view pattern);
+
+/// "1 table", "2 tables".
+[[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
 
 /// "did you mean `x`?" for the candidate nearest to `word`, or nothing if none is near.
 [[nodiscard]] std::string suggest(std::string_view word, std::span<const std::string> candidates);
