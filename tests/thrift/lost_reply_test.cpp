@@ -66,6 +66,8 @@ class Script {
 
  private:
   void cut(const std::string& method, const std::function<void()>& write) {
+    // The proxy hangs up after a fault, even one that answers. A write that raced with that would be cut once more.
+    client_ = open_thrift_metastore(settings_for({proxy_.port()}));
     const int before = proxy_.calls(method);
     cut_.arm(proxy_, method);
     EXPECT_NO_THROW(write()) << method;
@@ -145,7 +147,7 @@ class Script {
   const std::string db_ = unique_name("cut");
   const ObjectPath path_{db_, "t"};
   FaultProxy proxy_;
-  const std::shared_ptr<Metastore> client_ = open_thrift_metastore(settings_for({proxy_.port()}));
+  std::shared_ptr<Metastore> client_;
 };
 
 class LostReply : public OnEachServer {
