@@ -84,7 +84,7 @@ endif()
 
 include(CMakePackageConfigHelpers)
 set(hivelink_package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/hivelink)
-write_basic_package_version_file(hivelink-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(hivelink-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT hivelink-targets NAMESPACE hivelink:: DESTINATION ${hivelink_package_dir})
 install(FILES cmake/hivelink-config.cmake ${PROJECT_BINARY_DIR}/hivelink-config-version.cmake
         DESTINATION ${hivelink_package_dir})

@@ -11,6 +11,10 @@ if(HIVELINK_WERROR)
   list(APPEND HIVELINK_WARNINGS -Werror)
 endif()
 
+# GCC clears large structs with `rep stos`, whose slow start takes a tenth of the time of translating DDL.
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag(-mstringop-strategy=libcall HIVELINK_HAS_STRINGOP_STRATEGY)
+
 function(hivelink_compile_settings target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_compile_options(${target} PRIVATE ${HIVELINK_WARNINGS})
@@ -26,7 +30,8 @@ function(hivelink_library name)
   add_library(hivelink::${name} ALIAS ${target})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
   hivelink_compile_settings(${target})
-  target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+  target_compile_options(${target} PRIVATE -fno-semantic-interposition
+                         $<$<BOOL:${HIVELINK_HAS_STRINGOP_STRATEGY}>:-mstringop-strategy=libcall>)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
   target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   install(TARGETS ${target} EXPORT hivelink-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})

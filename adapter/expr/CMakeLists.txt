@@ -1,3 +1,5 @@
+find_package(Boost 1.81 REQUIRED CONFIG GLOBAL)
+
 hivelink_library(
   expr
   SOURCES src/call.cpp
@@ -17,4 +19,7 @@ hivelink_library(
           src/signatures.cpp
           src/special_forms.cpp
           src/type_rules.cpp
-  PUBLIC hivelink::model)
+  PUBLIC hivelink::model
+  PRIVATE $<BUILD_INTERFACE:Boost::headers>)
+# GCC raises this wrongly wherever a small_vector is moved.
+target_compile_options(hivelink_expr PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overread>)

@@ -31,7 +31,7 @@ bool starts_line(std::string_view text, std::size_t at) {
 std::size_t skip_trivia(std::string_view text, std::size_t at) {
   while (at < text.size()) {
     const char c = text[at];
-    if (c == ' ' || (c >= '\t' && c <= '\r')) {
+    if (is_space(c)) {
       ++at;
     } else if (word_bytes[static_cast<unsigned char>(c)]) {
       break;
@@ -184,7 +184,9 @@ std::optional<std::string> unescape_hive(std::string_view quoted) {
 Token lex(std::string_view text, std::size_t offset, Dialect dialect) {
   const std::size_t begin = skip_trivia(text, offset);
   const auto token = [&](TokenKind kind, std::size_t end) {
-    return Token{end == npos ? TokenKind::invalid : kind, text.substr(begin, end - begin), begin};
+    const std::string_view written = text.substr(begin, end - begin);
+    const bool keyed = kind == TokenKind::word || kind == TokenKind::number || kind == TokenKind::symbol;
+    return Token{end == npos ? TokenKind::invalid : kind, written, begin, keyed ? key_of(written) : 0};
   };
   const auto quoted = [&](TokenKind kind, std::size_t open) { return token(kind, end_of_quoted(text, open, dialect)); };
   if (begin == text.size()) return token(TokenKind::end, begin);

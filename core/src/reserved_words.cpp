@@ -1,6 +1,6 @@
 #include <array>
-#include <cstdint>
 
+#include "hivelink/detail/keyword_index.hpp"
 #include "hivelink/detail/lexer.hpp"
 #include "hivelink/detail/text.hpp"
 
@@ -55,32 +55,12 @@ constexpr auto words = std::to_array<std::string_view>({
 });
 // clang-format on
 
-// Every unquoted name is looked up, so the words go into an open hash table, built by the compiler.
-constexpr std::size_t slot_count = 4096;
-
-constexpr std::size_t first_slot(std::string_view word) {
-  std::size_t hash = 0;
-  for (const char c : word) hash = (hash * 33) + static_cast<unsigned char>(ascii_upper(c));
-  return hash % slot_count;
-}
-
-constexpr auto slots = [] {
-  std::array<std::uint16_t, slot_count> table{};
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    std::size_t slot = first_slot(words[i]);
-    while (table[slot] != 0) slot = (slot + 1) % slot_count;
-    table[slot] = static_cast<std::uint16_t>(i + 1);
-  }
-  return table;
-}();
+constexpr KeywordIndex word_index(words, std::identity());
 
 }  // namespace
 
-bool is_reserved_word(std::string_view word) {
-  for (std::size_t slot = first_slot(word); slots[slot] != 0; slot = (slot + 1) % slot_count) {
-    if (iequals(words[slots[slot] - 1], word)) return true;
-  }
-  return false;
+bool is_reserved_word(const Token& word) {
+  return word_index.find(word.key, [&](std::string_view reserved) { return iequals(reserved, word.text); }) != nullptr;
 }
 
 }  // namespace hivelink::detail

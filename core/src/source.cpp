@@ -1,6 +1,7 @@
 #include "hivelink/source.hpp"
 
 #include <fmt/core.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <array>
@@ -24,7 +25,7 @@ constexpr std::size_t excerpt_reach = 100;
 std::size_t distance(std::size_t a, std::size_t b) { return a < b ? b - a : a - b; }
 
 std::size_t characters(std::string_view text) {
-  return text.size() - static_cast<std::size_t>(std::ranges::count_if(text, is_continuation));
+  return detail::count_bytes(text, [](char c) { return !is_continuation(c); });
 }
 
 void normalise_line_ends(std::string& text) {
@@ -46,8 +47,10 @@ Source::Source(std::string name, std::string text) : name_(std::move(name)), tex
   }
   if (text_.starts_with("\xEF\xBB\xBF")) text_.erase(0, 3);
   normalise_line_ends(text_);
-  if (const std::size_t bad = std::min(detail::find_invalid_utf8(text_), text_.find('\0')); bad != npos) {
-    text_.resize(bad);
+  const std::size_t bad = std::min(detail::find_invalid_utf8(text_), text_.find('\0'));
+  if (bad != npos) text_.resize(bad);
+  text_.append(padding, '\0');
+  if (bad != npos) {
     throw SyntaxError("this is not UTF-8 text", "save the file as UTF-8, not as UTF-16 or in a Windows code page",
                       locate({bad, 0}));
   }
@@ -64,6 +67,10 @@ Source Source::read(const std::string& path) {
   if (file == nullptr) throw failure();
 
   std::string text;
+  // A string that grows by doubling would touch the file's size in memory twice.
+  struct stat status{};
+  if (fstat(fileno(file), &status) == 0)
+    text.reserve(std::min<std::size_t>(status.st_size, limits::source_bytes) + padding);
   std::array<char, 1 << 16> block;
   while (text.size() <= limits::source_bytes && std::feof(file) == 0) {
     text.append(block.data(), std::fread(block.data(), 1, block.size(), file));
@@ -75,8 +82,7 @@ Source Source::read(const std::string& path) {
 std::size_t Source::line_of(std::size_t offset) const {
   Position& at = last_located_;
   const std::string_view passed = text().substr(std::min(at.offset, offset), distance(at.offset, offset));
-  std::size_t lines = 0;
-  for (std::size_t end = passed.find('\n'); end != npos; end = passed.find('\n', end + 1)) ++lines;
+  const std::size_t lines = detail::count_bytes(passed, [](char c) { return c == '\n'; });
   if (lines == 0) {
     at.column = offset < at.offset ? at.column - characters(passed) : at.column + characters(passed);
   } else {
@@ -89,7 +95,7 @@ std::size_t Source::line_of(std::size_t offset) const {
 }
 
 Location Source::locate(Span span) const {
-  const std::size_t offset = std::min(span.offset, text_.size());
+  const std::size_t offset = std::min(span.offset, text().size());
   const std::size_t line = line_of(offset);
   const auto in_excerpt = [&](std::size_t index, std::size_t distance, char edge) {
     return text_[index] != '\n' && (distance < excerpt_reach || is_continuation(edge));
@@ -97,7 +103,7 @@ Location Source::locate(Span span) const {
   std::size_t begin = offset;
   while (begin > 0 && in_excerpt(begin - 1, offset - begin, text_[begin])) --begin;
   std::size_t end = offset;
-  while (end < text_.size() && in_excerpt(end, end - offset, text_[end])) ++end;
+  while (end < text().size() && in_excerpt(end, end - offset, text_[end])) ++end;
   return {.file = name_,
           .line = line,
           .column = last_located_.column,

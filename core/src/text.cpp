@@ -7,6 +7,8 @@
 #include <array>
 #include <numeric>
 
+#include "hivelink/detail/text_buffer.hpp"
+
 namespace hivelink::detail {
 namespace {
 
@@ -27,15 +29,6 @@ void for_each_character(std::string_view text, Visit visit) {
     visit(c.value, text.substr(0, c.bytes));
     text.remove_prefix(c.bytes);
   }
-}
-
-void append_quoted(std::string& out, std::string_view text, char quote) {
-  out += quote;
-  for (const char c : text) {
-    out += c;
-    if (c == quote) out += c;
-  }
-  out += quote;
 }
 
 // Counts a swap of two neighbours as one edit, since that is how words are mistyped.
@@ -98,8 +91,10 @@ bool is_letter_or_digit(char32_t code_point) {
 }
 
 std::string to_lower(std::string_view text) {
-  std::string out;
-  out.reserve(text.size());
+  std::string out(text);
+  // Most names are in lower case already.
+  if (std::ranges::all_of(text, [](unsigned char c) { return c < 'A' || (c > 'Z' && c < 0x80); })) return out;
+  out.clear();
   for_each_character(text, [&](char32_t c, std::string_view bytes) {
     if (bytes.size() == 1) {
       out += ascii_lower(bytes[0]);
@@ -117,10 +112,9 @@ std::string to_upper(std::string_view text) {
 }
 
 std::string_view trim(std::string_view text) {
-  constexpr std::string_view spaces = " \t\n\r\f\v";
-  const std::size_t first = text.find_first_not_of(spaces);
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(spaces) - first + 1);
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
@@ -161,13 +155,9 @@ std::string printable(std::string_view text) {
   return out;
 }
 
-void append_identifier(std::string& out, std::string_view name) { append_quoted(out, name, '`'); }
+void append_identifier(std::string& out, std::string_view name) { out += TextBuffer().append_quoted(name, '`').view(); }
 
-std::string quote_identifier(std::string_view name) {
-  std::string out;
-  append_identifier(out, name);
-  return out;
-}
+std::string quote_identifier(std::string_view name) { return TextBuffer().append_quoted(name, '`').str(); }
 
 std::string quote_string(std::string_view text) {
   std::string escaped;
@@ -180,9 +170,9 @@ std::string quote_string(std::string_view text) {
       escaped += bytes;
     }
   });
-  std::string out = has_control ? "U&" : "";
-  append_quoted(out, has_control ? escaped : text, '\'');
-  return out;
+  TextBuffer out;
+  if (has_control) out += "U&";
+  return out.append_quoted(has_control ? escaped : text, '\'').str();
 }
 
 std::string quote_hive_string(std::string_view text) {

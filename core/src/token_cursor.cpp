@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "hivelink/limits.hpp"
+#include <utility>
 
 namespace hivelink::detail {
 namespace {
 
-constexpr std::size_t flink_identifier_limit = 256;
+constexpr std::size_t longest_shown_word = 256;
 
 Diagnostic explain_invalid(const Token& token, Dialect dialect) {
   if (token.text.starts_with("/*")) return {"this comment is never closed", "end it with */"};
@@ -32,50 +32,37 @@ Diagnostic explain_invalid(const Token& token, Dialect dialect) {
 std::string describe(const Token& token) {
   if (token.kind == TokenKind::end) return "the end of the statement";
   if (token.kind == TokenKind::string || token.kind == TokenKind::binary_string) return "a string";
-  if (token.text.size() > flink_identifier_limit) return "a very long word";
+  if (token.text.size() > longest_shown_word) return "a very long word";
   return token.kind == TokenKind::quoted_identifier ? std::string(token.text) : fmt::format("`{}`", token.text);
 }
 
 }  // namespace
 
-TokenCursor::TokenCursor(const Source& source, Dialect dialect) : source_(&source), dialect_(dialect) {
-  tokens_.reserve(std::min<std::size_t>((source.text().size() / 3) + 2, 512));
-  load(0);
+TokenCursor::TokenCursor(const Source& source, Dialect dialect, std::size_t offset)
+    : source_(&source), dialect_(dialect) {
+  load(offset);
 }
 
 void TokenCursor::load(std::size_t offset) {
-  tokens_.clear();
-  position_ = 0;
-  const std::string_view text = source_->text();
-  while (tokens_.emplace_back(lex(text, offset, dialect_)).kind != TokenKind::end) {
-    offset = tokens_.back().offset + tokens_.back().text.size();
-    if (tokens_.size() > limits::statement_tokens) {
-      const Span start = tokens_.front().span();
-      tokens_.assign(1, {TokenKind::end, {}, text.size()});
-      fail<LimitExceeded>(start, fmt::format("this statement has more than {} tokens", limits::statement_tokens));
-    }
+  const std::size_t count = lex_statement(*source_, offset, dialect_, limits::statement_tokens, tokens_);
+  next_ = end_ = tokens_.data();
+  if (count > 0) {
+    end_ += count - 1;
+    return;
   }
+  const Span start = std::exchange(tokens_.front(), {TokenKind::end, {}, source_->text().size()}).span();
+  fail<LimitExceeded>(start, fmt::format("this statement has more than {} tokens", limits::statement_tokens));
 }
 
 bool TokenCursor::next_statement(Dialect dialect) {
-  const Token& end = tokens_.back();
-  if (end.text.empty()) return false;
+  if (end_->text.empty()) return false;
   dialect_ = dialect;
-  load(end.offset + 1);
+  load(end_->offset + 1);
   return true;
 }
 
-bool TokenCursor::accept_all(std::initializer_list<std::string_view> texts) {
-  std::size_t ahead = 0;
-  for (const std::string_view text : texts) {
-    if (!at(text, ahead++)) return false;
-  }
-  position_ += ahead;
-  return true;
-}
-
-void TokenCursor::expect_all(std::initializer_list<std::string_view> texts) {
-  for (const std::string_view text : texts) expect(text);
+void TokenCursor::expect_all(std::initializer_list<Keyword> keywords) {
+  for (const Keyword& keyword : keywords) expect(keyword);
 }
 
 void TokenCursor::expect_end() const {
@@ -84,13 +71,7 @@ void TokenCursor::expect_end() const {
   fail_expected("the end of the statement", starts_statement ? "put a semicolon between statements" : "");
 }
 
-bool TokenCursor::at_identifier(std::size_t ahead) const {
-  const Token& token = peek(ahead);
-  return token.kind == TokenKind::quoted_identifier ||
-         (token.kind == TokenKind::word && (dialect_ == Dialect::hive || !is_reserved_word(token.text)));
-}
-
-std::string TokenCursor::identifier(std::string_view what) {
+std::string TokenCursor::checked_identifier(std::string_view what) {
   if (!at_identifier()) {
     const std::string_view text = peek().text;
     fail_expected(what, peek().kind == TokenKind::word
@@ -100,15 +81,10 @@ std::string TokenCursor::identifier(std::string_view what) {
   const Token& token = next();
   std::string name = identifier_value(token);
   if (name.empty()) fail(token.span(), "a name cannot be empty");
-  if (name.size() > flink_identifier_limit && java_length(name) > flink_identifier_limit) {
-    fail<LimitExceeded>(token.span(), fmt::format("a name has at most {} characters", flink_identifier_limit));
+  if (name.size() > name_limit && java_length(name) > name_limit) {
+    fail<LimitExceeded>(token.span(), fmt::format("a name has at most {} characters", name_limit));
   }
   return name;
-}
-
-std::string TokenCursor::string_literal(std::string_view what) {
-  if (peek().kind != TokenKind::string) fail_expected(what, at_end() ? "" : "text goes in single quotes");
-  return string_value(next(), *source_, dialect_);
 }
 
 std::int64_t TokenCursor::integer(std::string_view what) {
@@ -120,22 +96,15 @@ std::int64_t TokenCursor::integer(std::string_view what) {
 
 std::string_view TokenCursor::take_raw_rest() {
   const std::string_view text = source_->text();
-  const Span last_taken = position_ == 0 ? Span{peek().offset, 0} : tokens_[position_ - 1].span();
+  const Span last_taken = mark() == 0 ? Span{peek().offset, 0} : previous().span();
   const std::size_t begin = last_taken.offset + last_taken.length;
   const std::size_t end = std::min(text.find(';', begin), text.size());
-  tokens_.resize(position_);
-  tokens_.push_back({TokenKind::end, text.substr(end, 1), end});
+  tokens_[mark()] = {TokenKind::end, text.substr(end, 1), end};
+  end_ = next_;
   return text.substr(begin, end - begin);
 }
 
-Span TokenCursor::span_from(const Token& first) const {
-  const Token& last = previous();
-  return {first.offset, std::max(last.offset + last.text.size(), first.offset) - first.offset};
-}
-
-Span TokenCursor::statement_span() const {
-  return {tokens_.front().offset, tokens_.back().offset - tokens_.front().offset};
-}
+Span TokenCursor::statement_span() const { return {tokens_.front().offset, end_->offset - tokens_.front().offset}; }
 
 void TokenCursor::fail_expected(std::string_view what, std::string hint) const {
   const Token& found = peek();
@@ -153,11 +122,8 @@ void TokenCursor::fail_expected_token(std::string_view text) const {
   fail_expected(is_ascii_letter(text.front()) ? std::string(text) : fmt::format("`{}`", text));
 }
 
-TokenCursor::Nested::Nested(TokenCursor& cursor) : cursor_(cursor) {
-  if (cursor.depth_ == limits::nesting) {
-    cursor.fail<LimitExceeded>(cursor.peek().span(), fmt::format("nested more than {} levels deep", limits::nesting));
-  }
-  ++cursor.depth_;
+void TokenCursor::fail_too_deep() const {
+  fail<LimitExceeded>(peek().span(), fmt::format("nested more than {} levels deep", limits::nesting));
 }
 
 }  // namespace hivelink::detail

@@ -5,7 +5,7 @@ target_compile_options(hivelink_contract_core PRIVATE -O0)
 target_link_libraries(hivelink_contract_core PUBLIC hivelink::model hivelink_test_support GTest::gtest)
 
 find_package(SQLite3 REQUIRED)
-hivelink_test(record_codec SOURCES codec_test.cpp LIBRARIES hivelink::hive hivelink_contract_core)
+hivelink_test(record_codec SOURCES codec_test.cpp parameters_test.cpp LIBRARIES hivelink::hive hivelink_contract_core)
 hivelink_test(embedded SOURCES embedded_test.cpp
   LIBRARIES hivelink::hive hivelink::embedded hivelink_contract_core SQLite::SQLite3)
 hivelink_test(catalog_contract

@@ -5,6 +5,7 @@
 
 #include "hivelink/call_scope.hpp"
 #include "hivelink/detail/parallel.hpp"
+#include "hivelink/detail/text_buffer.hpp"
 #include "hivelink/detail/token_cursor.hpp"
 #include "hivelink/secrets.hpp"
 #include "support/errors.hpp"
@@ -27,6 +28,65 @@ std::string string_of(std::string literal, Dialect dialect) {
   std::string value = in.string_literal("a string");
   in.expect_end();
   return value;
+}
+
+TEST(Lexer, WholeStatementsHaveTheSameTokensAsSingleSteps) {
+  const std::vector<std::string> pieces = {"a",  "Z",        "select", "TimeStamp_ltz",
+                                           "_",  "$",        "N",      "U",
+                                           "X",  "e",        "0",      "42",
+                                           "用", "\xC2\xA0", " ",      " ",
+                                           "\n", "\t",       "'",      "'",
+                                           "`",  "\"",       "\\",     "&",
+                                           ",",  "(",        ")",      "<",
+                                           ">",  "=",        "-",      "+",
+                                           "*",  "/",        ".",      "#",
+                                           "|",  "!",        "[",      "{",
+                                           ";"};
+  std::mt19937 random(7);
+  std::vector<Token> tokens;
+  for (int round = 0; round < 100'000; ++round) {
+    std::string text;
+    for (std::size_t count = random() % 12; count > 0; --count) text += pieces[random() % pieces.size()];
+    const Source source("t.sql", text);
+    const Dialect dialect = round % 2 == 0 ? Dialect::flink : Dialect::hive;
+    const std::size_t count = lex_statement(source, 0, dialect, 100, tokens);
+    ASSERT_GT(count, 0U) << text;
+    ASSERT_EQ(tokens[count - 1].kind, TokenKind::end) << text;
+    std::size_t offset = 0;
+    for (const Token& token : std::span(tokens).first(count)) {
+      const Token single = lex(source.text(), offset, dialect);
+      ASSERT_EQ(std::tie(token.kind, token.text, token.offset), std::tie(single.kind, single.text, single.offset))
+          << text;
+      if (token.key != Token::without_escapes) {
+        ASSERT_EQ(token.key, single.key) << text;
+      } else if (token.kind == TokenKind::string) {
+        ASSERT_EQ(token.inside_quotes(), string_value(single, source, dialect)) << text;
+      } else {
+        ASSERT_EQ(token.inside_quotes(), identifier_value(single)) << text;
+      }
+      offset = token.offset + token.text.size();
+    }
+  }
+}
+
+TEST(TokenCursor, AKeywordMatchesOnlyItselfInAnyCase) {
+  const Source source("t.sql", "timestamp TIMESTAMP_ltz TIMESTAMPS TIMESTAMQ 'timestamp' `timestamp` time times { [");
+  std::string matched;
+  for (TokenCursor in(source); !in.at_end(); in.next()) {
+    matched += in.at("TIMESTAMP") ? 'S' : in.at("TIMESTAMP_LTZ") ? 'L' : in.at("TIME") ? 'T' : in.at("[") ? '[' : '-';
+  }
+  EXPECT_EQ(matched, "SL----T--[");
+}
+
+TEST(TextBuffer, KeepsItsTextAsItGrows) {
+  TextBuffer buffer;
+  std::string expected;
+  for (int i = -5; i < 3000; ++i) {
+    buffer.append_number(i).append_quoted("a'b", '\'');
+    expected += std::to_string(i) + "'a''b'";
+  }
+  const std::string large(100'000, 'x');
+  EXPECT_EQ(buffer.append(large).view(), expected + large);
 }
 
 TEST(Source, DropsTheByteOrderMarkAndUnifiesLineEnds) {

@@ -33,9 +33,9 @@ Names numbered(const std::string& prefix, int count) {
 }
 
 std::pair<TableRecord, AlterTableOptions> with_parameter(TableRecord table, const std::string& key) {
-  std::string& time = table.parameters.at("transient_lastDdlTime");
+  const std::string time(table.parameters.at("transient_lastDdlTime"));
   const AlterTableOptions options{.expected_ddl_time = time};
-  time = std::to_string(std::stoll(time) + 1);
+  table.parameters["transient_lastDdlTime"] = std::to_string(std::stoll(time) + 1);
   table.parameters[key] = "set";
   return {std::move(table), options};
 }

@@ -21,7 +21,7 @@ struct Write {
   std::string what;  ///< For messages: "creating `db`.`t`".
   std::function<void(Client&)> send;
   std::function<Finding()> read_back;
-  std::vector<const Properties*> quotable;
+  std::vector<QuotableMap> quotable;
   /// For a batch that the caller can split. It is true from the first lost reply on, and the caller passes it again
   /// with each part, since the server may yet apply the whole.
   bool* batch_in_doubt = nullptr;

@@ -61,7 +61,9 @@ Finding judge_stamped(const Record& sent, Record stored) {
   if (theirs && theirs < ours) return Finding::not_applied;
   if (thrift::is_stored_form(sent, stored)) return Finding::applied;
   // It may be ours with a later change, or with parameters that a listener in the server added.
-  std::erase_if(stored.parameters, [&](const auto& entry) { return !sent.parameters.contains(entry.first); });
+  Properties shared = stored.parameters;
+  std::erase_if(shared, [&](const auto& entry) { return !sent.parameters.contains(entry.first); });
+  stored.parameters = shared;
   return theirs != ours || thrift::is_stored_form(sent, stored) ? Finding::unclear : Finding::not_applied;
 }
 
@@ -99,13 +101,6 @@ bool is_same(const PartitionRecord& a, const PartitionRecord& b) {
 bool is_same(const FunctionRecord& a, const FunctionRecord& b) {
   return a.class_name == b.class_name && a.owner == b.owner && a.resources == b.resources;
 }
-
-std::string ddl_time(const Properties& parameters) {
-  const auto found = parameters.find(ddl_time_key);
-  return found == parameters.end() ? std::string() : found->second;
-}
-
-void stamp(Properties& parameters, std::int64_t now) { parameters.emplace(ddl_time_key, std::to_string(now)); }
 
 Finding judge_create(const TableRecord& sent, const TableRecord& stored) { return judge_stamped(sent, stored); }
 

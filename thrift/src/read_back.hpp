@@ -5,6 +5,7 @@
 #include <string>
 
 #include "caller.hpp"
+#include "hivelink/metastore_rules.hpp"
 #include "hivelink/records.hpp"
 
 // Judges from what a metastore holds whether a write whose reply was lost has happened.
@@ -23,11 +24,13 @@ namespace hivelink::thrift {
 [[nodiscard]] bool is_same(const FunctionRecord& a, const FunctionRecord& b);
 
 /// `transient_lastDdlTime`, or "".
-[[nodiscard]] std::string ddl_time(const Properties& parameters);
-/// Sets it, unless it is set. Left to the server it would not tell our record from an equal, older one.
-void stamp(Properties& parameters, std::int64_t now);
+[[nodiscard]] std::string_view ddl_time(const auto& parameters) {
+  const auto found = parameters.find(ddl_time_key);
+  return found == parameters.end() ? std::string_view() : found->second;
+}
 
-/// Of a stamped table or partition. Someone else's record counts as `not_applied`: the server will refuse a repeat.
+/// Of a table or partition that we stamped: the server's own time would not tell it from an equal, older one.
+/// Someone else's record counts as `not_applied`: the server will refuse a repeat.
 [[nodiscard]] Finding judge_create(const TableRecord& sent, const TableRecord& stored);
 [[nodiscard]] Finding judge_create(const PartitionRecord& sent, const PartitionRecord& stored);
 

@@ -74,7 +74,7 @@ constexpr auto known_texts = std::to_array<KnownText>({
 std::string without_secrets(std::string_view text, Quotable quotable) {
   constexpr std::size_t piece_bytes = 5;
   std::vector<bool> hidden(text.size());
-  for (const Properties* properties : quotable) {
+  const auto hide_secrets = [&](const auto* properties) {
     for (const auto& [key, value] : *properties) {
       if (value.empty() || !is_secret(key, value)) continue;
       const std::size_t piece = std::min(piece_bytes, value.size());
@@ -82,7 +82,8 @@ std::string without_secrets(std::string_view text, Quotable quotable) {
         if (value.find(text.substr(at, piece)) != std::string::npos) std::fill_n(hidden.begin() + at, piece, true);
       }
     }
-  }
+  };
+  for (const QuotableMap& map : quotable) std::visit(hide_secrets, map);
   std::string shown;
   for (std::size_t at = 0; at < text.size(); ++at) {
     if (!hidden[at]) {

@@ -3,9 +3,10 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <variant>
 
 #include "hivelink/error.hpp"
-#include "hivelink/table.hpp"
+#include "hivelink/parameters.hpp"
 
 namespace hivelink::thrift {
 
@@ -34,7 +35,8 @@ class Refusal : public MetastoreError {
 };
 
 /// The properties that a request carries. A server may quote them in an error, so their secrets are masked there.
-using Quotable = std::span<const Properties* const>;
+using QuotableMap = std::variant<const Properties*, const Parameters*>;
+using Quotable = std::span<const QuotableMap>;
 
 /// Call inside a `catch`. Turns what the generated client threw into a Refusal or a ChannelError.
 [[noreturn]] void rethrow_translated(std::string_view method, Quotable quotable);

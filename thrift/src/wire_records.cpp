@@ -4,6 +4,8 @@
 #include <chrono>
 #include <memory>
 
+#include "hivelink/detail/parameter_writer.hpp"
+
 // A bit field cannot be passed by reference. An empty text is sent only where the server sent one: it differs from
 // null.
 #define HIVELINK_SET_TEXT(wire, field, text) \
@@ -30,7 +32,14 @@ Properties take_properties(WireMap& wire) {
   return properties;
 }
 
+Parameters take_parameters(WireMap& wire) {
+  detail::ParameterWriter writer;
+  for (const auto& [key, value] : take(wire)) writer.add(key) += value;
+  return writer.finish();
+}
+
 WireMap to_wire(const Properties& properties) { return {properties.begin(), properties.end()}; }
+WireMap to_wire(const Parameters& parameters) { return {parameters.begin(), parameters.end()}; }
 
 /// Leaves behind the columns whose comment is empty rather than null.
 void keep_empty_comments(std::vector<hms::FieldSchema>& wire, const std::vector<ColumnRecord>& columns) {
@@ -144,7 +153,7 @@ TableRecord from_wire(hms::Table&& table) {
           .type = take(rest->tableType),
           .owner = take(rest->owner),
           .create_time = rest->createTime,
-          .parameters = take_properties(rest->parameters),
+          .parameters = take_parameters(rest->parameters),
           .columns = take_columns(rest->sd.cols),
           .partition_keys = take_columns(rest->partitionKeys),
           .storage = take_storage(rest->sd),

@@ -6,6 +6,7 @@
 
 #include "hivelink/detail/text.hpp"
 #include "hivelink/detail/type_parser.hpp"
+#include "hivelink/detail/type_printer.hpp"
 #include "hivelink/error.hpp"
 #include "hivelink/limits.hpp"
 #include "interval_units.hpp"
@@ -25,30 +26,27 @@ int fraction_of(int precision) { return in_range(precision, 0, 9, "precision of 
 
 class TypePrinter {
  public:
-  explicit TypePrinter(TypeStyle style) : summary_(style == TypeStyle::summary) {}
+  TypePrinter(detail::TextBuffer& out, TypeStyle style) : out_(out), summary_(style == TypeStyle::summary) {}
 
-  std::string print(const DataType& type) && {
-    append(type);
-    return std::move(out_);
-  }
-
- private:
   void append(const DataType& type) {
     append_nullable(type);
     if (!type.nullable()) out_ += " NOT NULL";
   }
 
+ private:
   void append_nullable(const DataType& type) {
     switch (type.kind()) {
       case TypeKind::character: return sized("CHAR", type.length());
       case TypeKind::varchar:
         if (type.length() != DataType::max_length) return sized("VARCHAR", type.length());
-        return text(summary_ ? "STRING" : "VARCHAR(2147483647)");
+        return summary_ ? text("STRING") : text("VARCHAR(2147483647)");
       case TypeKind::boolean: return text("BOOLEAN");
       case TypeKind::binary: return sized("BINARY", type.length());
       case TypeKind::varbinary:
         return summary_ && type.length() == DataType::max_length ? text("BYTES") : sized("VARBINARY", type.length());
-      case TypeKind::decimal: return text(fmt::format("DECIMAL({}, {})", type.precision(), type.scale()));
+      case TypeKind::decimal:
+        out_.append("DECIMAL(").append_number(type.precision()).append(", ").append_number(type.scale()).append(")");
+        return;
       case TypeKind::tinyint: return text("TINYINT");
       case TypeKind::smallint: return text("SMALLINT");
       case TypeKind::integer: return text("INT");
@@ -73,13 +71,13 @@ class TypePrinter {
     }
   }
 
-  void text(std::string_view text) { out_ += text; }
+  [[gnu::always_inline]] void text(std::string_view text) { out_ += text; }
 
-  void sized(std::string_view name, int size, std::string_view suffix = {}) {
-    out_.append(name).append("(").append(std::to_string(size)).append(")").append(suffix);
+  [[gnu::always_inline]] void sized(std::string_view name, int size, std::string_view suffix = {}) {
+    out_.append(name).append("(").append_number(size).append(")").append(suffix);
   }
 
-  void interval(const DataType& type) {
+  [[gnu::noinline]] void interval(const DataType& type) {
     const IntervalUnit from = type.interval_from();
     const IntervalUnit to = type.interval_to();
     out_.append("INTERVAL ").append(name_of(from));
@@ -88,28 +86,34 @@ class TypePrinter {
     if (to == IntervalUnit::second) sized("", type.scale());
   }
 
-  void nested(std::string_view name, const DataType& type) {
+  [[gnu::noinline]] void nested(std::string_view name, const DataType& type) {
     out_.append(name).append("<");
     for (const Field& field : type.fields()) {
       if (&field != type.fields().data()) out_ += ", ";
-      if (type.kind() == TypeKind::row) {
-        detail::append_identifier(out_, field.name);
-        out_ += ' ';
-      }
+      if (type.kind() == TypeKind::row) out_.append_quoted(field.name, '`') += ' ';
       append(field.type);
       if (!field.comment.empty()) out_.append(" ").append(detail::quote_string(field.comment));
     }
     out_ += '>';
   }
 
-  void opaque(std::string_view name, const DataType& type) {
+  [[gnu::noinline]] void opaque(std::string_view name, const DataType& type) {
     out_ += fmt::format("{}({}, {})", name, detail::quote_string(type.fields()[0].name),
                         detail::quote_string(type.fields()[1].name));
   }
 
+  detail::TextBuffer& out_;
   bool summary_;
-  std::string out_;
 };
+
+// An initializer list would be copied.
+template <typename... Types>
+std::vector<Field> unnamed_fields(Types... types) {
+  std::vector<Field> fields(sizeof...(types));
+  auto field = fields.begin();
+  ((field++->type = std::move(types)), ...);
+  return fields;
+}
 
 }  // namespace
 
@@ -149,11 +153,11 @@ DataType DataType::interval(IntervalUnit from, IntervalUnit to, int precision, i
   return type;
 }
 
-DataType DataType::array(DataType element) { return {TypeKind::array, {Field{.type = std::move(element)}}}; }
-DataType DataType::multiset(DataType element) { return {TypeKind::multiset, {Field{.type = std::move(element)}}}; }
+DataType DataType::array(DataType element) { return {TypeKind::array, unnamed_fields(std::move(element))}; }
+DataType DataType::multiset(DataType element) { return {TypeKind::multiset, unnamed_fields(std::move(element))}; }
 
 DataType DataType::map(DataType key, DataType value) {
-  return {TypeKind::map, {Field{.type = std::move(key)}, Field{.type = std::move(value)}}};
+  return {TypeKind::map, unnamed_fields(std::move(key), std::move(value))};
 }
 
 DataType DataType::row(std::vector<Field> fields) {
@@ -185,7 +189,6 @@ DataType DataType::with_nullable(bool nullable) const {
   return copy;
 }
 
-std::span<const Field> DataType::fields() const { return fields_ ? *fields_ : std::span<const Field>(); }
 const DataType& DataType::element() const { return fields()[0].type; }
 const DataType& DataType::key() const { return fields()[0].type; }
 const DataType& DataType::value() const { return fields()[1].type; }
@@ -195,7 +198,15 @@ bool operator==(const DataType& a, const DataType& b) {
          a.from_ == b.from_ && a.to_ == b.to_ && (a.fields_ == b.fields_ || std::ranges::equal(a.fields(), b.fields()));
 }
 
-std::string to_string(const DataType& type, TypeStyle style) { return TypePrinter(style).print(type); }
+void detail::append_type(TextBuffer& out, const DataType& type, TypeStyle style) {
+  TypePrinter(out, style).append(type);
+}
+
+std::string to_string(const DataType& type, TypeStyle style) {
+  detail::TextBuffer out;
+  detail::append_type(out, type, style);
+  return out.str();
+}
 
 DataType detail::with_fields(const DataType& type, std::vector<Field> fields) {
   switch (type.kind()) {

@@ -16,8 +16,13 @@ using detail::Token;
 using detail::TokenCursor;
 using detail::TokenKind;
 
+struct KindName {
+  detail::Keyword name;
+  HiveKind kind;
+};
+
 // The first name of a kind is the one that is printed.
-constexpr auto kind_names = std::to_array<std::pair<std::string_view, HiveKind>>({
+constexpr auto kind_names = std::to_array<KindName>({
     {"string", HiveKind::string},
     {"int", HiveKind::integer},
     {"bigint", HiveKind::bigint},
@@ -50,7 +55,7 @@ constexpr auto kind_names = std::to_array<std::pair<std::string_view, HiveKind>>
 enum class FieldNames { bare, quoted };
 
 void append(std::string& out, const HiveType& type, FieldNames names) {
-  out += std::ranges::find(kind_names, type.kind, [](const auto& entry) { return entry.second; })->first;
+  out += std::ranges::find(kind_names, type.kind, &KindName::kind)->name.text;
   if (type.kind == HiveKind::decimal) out += fmt::format("({},{})", type.size, type.scale);
   if (type.kind == HiveKind::character || type.kind == HiveKind::varchar) out += fmt::format("({})", type.size);
   if (type.kind < HiveKind::array) return;
@@ -93,7 +98,7 @@ class HiveTypeParser {
     }
     std::vector<std::string> names;
     names.reserve(kind_names.size());
-    for (const auto& entry : kind_names) names.emplace_back(entry.first);
+    for (const auto& entry : kind_names) names.emplace_back(entry.name.text);
     in_.fail_expected("a Hive type", detail::suggest(in_.peek().text, names));
   }
 

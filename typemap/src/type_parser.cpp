@@ -5,6 +5,7 @@
 #include <array>
 #include <optional>
 
+#include "hivelink/detail/keyword_index.hpp"
 #include "interval_units.hpp"
 
 namespace hivelink {
@@ -12,7 +13,7 @@ namespace detail {
 namespace {
 
 struct PlainType {
-  std::string_view name;
+  Keyword name;
   DataType (*make)();
 };
 
@@ -28,6 +29,11 @@ constexpr auto plain_types = std::to_array<PlainType>({
     {"TINYINT", DataType::tinyint},
     {"BYTES", DataType::bytes},
 });
+constexpr KeywordIndex plain_type_index(plain_types, [](const PlainType& type) { return type.name.text; });
+
+const PlainType* plain_type(const Token& token) {
+  return plain_type_index.find(token.key, [&](const PlainType& type) { return token.is(type.name); });
+}
 
 // What people bring from other databases, and Flink's word for it.
 constexpr auto foreign_types = std::to_array<std::pair<std::string_view, std::string_view>>({
@@ -57,36 +63,50 @@ class TypeParser {
 
   DataType type() {
     const Token& first = in_.peek();
+    DataType result = base(first);
+    if (in_.peek().kind == TokenKind::word) suffixes(result, first);
+    return result;
+  }
+
+ private:
+  // DataType's factories know no positions.
+  template <typename Make>
+  [[gnu::noinline]] auto located(const Token& first, Make make) {
     try {
-      DataType result = nullability(base());
-      while (in_.at("ARRAY") || in_.at("MULTISET")) {
-        const bool array = iequals(in_.next().text, "ARRAY");
-        result = nullability(array ? DataType::array(std::move(result)) : DataType::multiset(std::move(result)));
-      }
-      return result;
+      return make();
     } catch (Error& error) {
-      // DataType's factories know no positions.
       if (!error.diagnostic().location) error.diagnostic().location = in_.source().locate(in_.span_from(first));
       throw;
     }
   }
 
- private:
-  DataType nullability(DataType type) {
-    if (in_.at("NOT") && in_.accept_all({"NOT", "NULL"})) return type.not_null();
-    in_.accept("NULL");
-    return type;
+  void suffixes(DataType& type, const Token& first) {
+    located(first, [&] {
+      nullability(type);
+      while (in_.at("ARRAY") || in_.at("MULTISET")) {
+        type = in_.next().is("ARRAY") ? DataType::array(std::move(type)) : DataType::multiset(std::move(type));
+        nullability(type);
+      }
+    });
   }
 
-  DataType base() {
-    for (const auto& [name, make] : plain_types) {
-      if (in_.accept(name)) return without_size(make());
-    }
+  void nullability(DataType& type) {
+    if (!in_.accept("NULL") && in_.accept_all({"NOT", "NULL"})) type = type.not_null();
+  }
+
+  DataType base(const Token& first) {
+    const PlainType* plain = plain_type(first);
+    if (plain == nullptr) return located(first, [&] { return with_parameters(); });
+    in_.next();
+    return without_size(plain->make);
+  }
+
+  DataType with_parameters() {
     if (in_.accept("TIMESTAMP")) return timestamp();
     if (in_.accept("DECIMAL") || in_.accept("DEC") || in_.accept("NUMERIC")) return decimal();
     if (in_.accept("DOUBLE")) {
       in_.accept("PRECISION");
-      return without_size(DataType::float64());
+      return without_size(DataType::float64);
     }
     if (in_.accept("VARCHAR")) return DataType::varchar(varying_length());
     if (in_.accept("CHAR") || in_.accept("CHARACTER")) {
@@ -108,7 +128,7 @@ class TypeParser {
   DataType constructed() {
     const Token& first = in_.peek();
     if (in_.accept("ROW")) return row();
-    if (in_.accept("ARRAY")) return DataType::array(arguments<1>()[0]);
+    if (in_.accept("ARRAY")) return DataType::array(std::move(arguments<1>()[0]));
     if (in_.accept("MULTISET")) return DataType::multiset(arguments<1>()[0]);
     if (in_.accept("MAP")) {
       auto [key, value] = arguments<2>();
@@ -134,13 +154,17 @@ class TypeParser {
       if (in_.at(foreign)) in_.fail_expected("a type", fmt::format("in Flink, write {}", flink));
     }
     std::vector<std::string> names = {"TIMESTAMP", "TIMESTAMP_LTZ", "DECIMAL", "DOUBLE", "VARCHAR", "ARRAY"};
-    for (const PlainType& plain : plain_types) names.emplace_back(plain.name);
+    for (const PlainType& plain : plain_types) names.emplace_back(plain.name.text);
     in_.fail_expected("a type", suggest(token.text, names));
   }
 
-  [[nodiscard]] DataType without_size(DataType type) const {
-    if (in_.at("(")) in_.fail(in_.peek().span(), fmt::format("{} takes no size", to_string(type)), "leave it out");
-    return type;
+  [[nodiscard]] DataType without_size(DataType (*make)()) const {
+    if (in_.at("(")) refuse_size(make);
+    return make();
+  }
+
+  [[noreturn, gnu::cold]] void refuse_size(DataType (*make)()) const {
+    in_.fail(in_.peek().span(), fmt::format("{} takes no size", to_string(make())), "leave it out");
   }
 
   int number() {
@@ -204,8 +228,9 @@ class TypeParser {
   std::array<DataType, Count> arguments() {
     const TokenCursor::Nested nested(in_);
     std::array<DataType, Count> types;
+    in_.expect("<");
     for (std::size_t i = 0; i < Count; ++i) {
-      in_.expect(i == 0 ? "<" : ",");
+      if (i > 0) in_.expect(",");
       types[i] = type();
     }
     in_.expect(">");
@@ -268,7 +293,7 @@ DataType parse_stored_type(std::string_view text) {
   // Most stored columns have one of these types, which need no lexer.
   if (text == "VARCHAR(2147483647)") return DataType::string();
   for (const auto& [name, make] : detail::plain_types) {
-    if (text == name) return make();
+    if (text == name.text) return make();
   }
   return detail::parse_whole_type(text, detail::TypeSyntax::stored);
 }

@@ -158,7 +158,7 @@ Difference rename_table(const Scratch& scratch) {
 
 Difference compare_and_swap(const Scratch& scratch) {
   TableRecord record = scratch.round_trip(scratch.new_record());
-  record.parameters["probe"] = "stale";
+  record.parameters.set("probe", "stale");
   try {
     scratch.metastore.alter_table(scratch.path, record,
                                   {.expected_ddl_time = "1", .check = ExpectationCheck::server_only});

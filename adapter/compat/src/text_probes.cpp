@@ -23,15 +23,19 @@ Difference in_table(const Scratch& scratch, const std::string& text, Field field
   return compare_text(text, field(record));
 }
 
+Difference in_parameter(const Scratch& scratch, const std::string& text, std::string_view key) {
+  TableRecord record = scratch.new_record();
+  record.parameters.set(key, text);
+  return compare_text(text, value_of(scratch.round_trip(record).parameters, key));
+}
+
 constexpr Place table_comment{"table comment", [](const Scratch& scratch, const std::string& text) {
-                                return in_table(scratch, text,
-                                                [](TableRecord& t) -> std::string& { return t.parameters["comment"]; });
+                                return in_parameter(scratch, text, "comment");
                               }};
 
-constexpr Place table_option{
-    "table option", [](const Scratch& scratch, const std::string& text) {
-      return in_table(scratch, text, [](TableRecord& t) -> std::string& { return t.parameters["flink.probe"]; });
-    }};
+constexpr Place table_option{"table option", [](const Scratch& scratch, const std::string& text) {
+                               return in_parameter(scratch, text, "flink.probe");
+                             }};
 
 constexpr Place column_comment{
     "column comment", [](const Scratch& scratch, const std::string& text) {

@@ -31,10 +31,6 @@ std::string local_user() {
   return found != nullptr ? found->pw_name : std::to_string(geteuid());
 }
 
-void stamp(Properties& parameters) {
-  parameters.try_emplace(std::string(ddl_time_key), std::to_string(std::time(nullptr)));
-}
-
 void settle_type(TableRecord& table) {
   if (table.type == "MANAGED_TABLE" || table.type == "EXTERNAL_TABLE") {
     table.type = is_external(table) ? "EXTERNAL_TABLE" : "MANAGED_TABLE";
@@ -140,8 +136,8 @@ class LocalMetastore final : public Metastore {
         table.storage.location = warehouse_.table_location(database, table.name);
       settle_type(table);
       set_owner(table.owner);
-      stamp(table.parameters);
       table.create_time = std::time(nullptr);
+      stamp(table.parameters, table.create_time);
       ConstraintRecords named;
       merge_constraints(named, constraints);
       store_->insert_table(std::move(table), std::move(named));
@@ -153,9 +149,7 @@ class LocalMetastore final : public Metastore {
     check_lengths(table);
     write([&] {
       const TableRecord before = require_table(path);
-      const auto time = before.parameters.find(ddl_time_key);
-      if (options.expected_ddl_time &&
-          (time == before.parameters.end() || time->second != *options.expected_ddl_time)) {
+      if (options.expected_ddl_time && before.parameters.get(ddl_time_key) != *options.expected_ddl_time) {
         throw Conflict(fmt::format("table {} was changed by someone else", to_string(path)));
       }
       check_table_change(before, table, generation);
@@ -163,7 +157,7 @@ class LocalMetastore final : public Metastore {
       if (ObjectPath{after.database, after.name} != path) prepare_rename(before, after);
       if (after.columns != before.columns) follow_columns(before, after, options.cascade);
       settle_type(after);
-      stamp(after.parameters);
+      stamp(after.parameters, std::time(nullptr));
       store_->replace_table(path, after);
     });
   }
@@ -244,7 +238,7 @@ class LocalMetastore final : public Metastore {
         PartitionRecord partition = *given;
         if (partition.storage.location.empty())
           partition.storage.location = location_below(stored.storage.location, name);
-        stamp(partition.parameters);
+        stamp(partition.parameters, std::time(nullptr));
         store_->put_partition(path, name, std::move(partition));
       }
     });

@@ -1,5 +1,5 @@
-#include <cstdint>
-#include <cstring>
+#include <algorithm>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <map>
 #include <utility>
 
@@ -26,50 +26,6 @@ std::optional<Value> copy_of(const Named<Value>& map, const std::string& name) {
   return found == map.end() ? std::nullopt : std::optional(found->second);
 }
 
-/// A table's parameters in one string, which takes a quarter of a map's memory. A script may define many thousands.
-class PackedProperties {
- public:
-  PackedProperties() = default;
-
-  explicit PackedProperties(const Properties& properties) {
-    std::size_t size = 0;
-    for (const auto& [key, value] : properties) size += key.size() + value.size() + (2 * sizeof(Length));
-    bytes_.resize(size);
-    char* out = bytes_.data();
-    const auto put = [&](const std::string& text) {
-      const auto length = static_cast<Length>(text.size());
-      std::memcpy(out, &length, sizeof length);
-      out += sizeof length + text.copy(out + sizeof length, length);
-    };
-    for (const auto& [key, value] : properties) {
-      put(key);
-      put(value);
-    }
-  }
-
-  [[nodiscard]] Properties unpack() const {
-    std::string_view rest = bytes_;
-    const auto next = [&] {
-      Length length = 0;
-      std::memcpy(&length, rest.data(), sizeof length);
-      const std::string_view text = rest.substr(sizeof length, length);
-      rest.remove_prefix(sizeof length + length);
-      return text;
-    };
-    Properties properties;
-    while (!rest.empty()) {
-      const std::string_view key = next();
-      properties.emplace_hint(properties.end(), key, next());
-    }
-    return properties;
-  }
-
- private:
-  using Length = std::uint32_t;
-
-  std::string bytes_;
-};
-
 class MemoryStore final : public Store {
  public:
   MemoryStore() { databases_["default"].name = "default"; }
@@ -82,55 +38,58 @@ class MemoryStore final : public Store {
   std::vector<std::string> table_names(const std::string& database, Listed listed) override {
     std::vector<std::string> names;
     for (const auto& [name, entry] : tables_[database]) {
-      if (listed == Listed::tables_and_views || is_view(entry.record)) names.push_back(name);
+      if (listed == Listed::tables_and_views || is_view(*entry->rest)) names.push_back(name);
     }
+    std::ranges::sort(names);
     return names;
   }
   bool has_table(const ObjectPath& path) override { return tables_[path.database].contains(path.name); }
   std::optional<TableRecord> table(const ObjectPath& path) override {
-    if (!has_table(path)) return std::nullopt;
-    const Entry& found = entry(path);
-    TableRecord record = found.record;
-    record.parameters = found.parameters.unpack();
+    const Tables& tables = tables_[path.database];
+    const auto found = tables.find(path.name);
+    if (found == tables.end()) return std::nullopt;
+    std::optional<TableRecord> record = *found->second->rest;
+    record->name = path.name;
+    record->parameters = found->second->parameters;
     return record;
   }
-  void insert_table(TableRecord table, ConstraintRecords constraints) override {
-    Entry& added = tables_[table.database][table.name];
-    added.hold(std::move(table));
-    added.constraints = std::move(constraints);
+  void insert_table(TableRecord&& table, ConstraintRecords&& constraints) override {
+    Entry& added = *(tables_[table.database][std::move(table.name)] = std::make_unique<Entry>());
+    hold(std::move(table), added);
+    if (constraints != ConstraintRecords{}) added.attached().constraints = std::move(constraints);
   }
   void replace_table(const ObjectPath& path, const TableRecord& table) override {
-    auto node = tables_[path.database].extract(path.name);
-    node.key() = table.name;
-    node.mapped().hold(table);
-    tables_[table.database].insert(std::move(node));
+    std::unique_ptr<Entry> entry = std::move(tables_[path.database].at(path.name));
+    erase_table(path);
+    hold(TableRecord(table), *entry);
+    tables_[table.database][table.name] = std::move(entry);
   }
   void erase_table(const ObjectPath& path) override { tables_[path.database].erase(path.name); }
 
-  ConstraintRecords constraints(const ObjectPath& table) override { return entry(table).constraints; }
+  ConstraintRecords constraints(const ObjectPath& table) override { return attached(table).constraints; }
   void put_constraints(const ObjectPath& table, const ConstraintRecords& constraints) override {
-    entry(table).constraints = constraints;
+    attached(table).constraints = constraints;
   }
 
   std::vector<std::string> partition_names(const ObjectPath& table) override {
-    return names_of(entry(table).partitions);
+    return names_of(attached(table).partitions);
   }
   std::optional<PartitionRecord> partition(const ObjectPath& table, const std::string& name) override {
-    return copy_of(entry(table).partitions, name);
+    return copy_of(attached(table).partitions, name);
   }
   void put_partition(const ObjectPath& table, const std::string& name, PartitionRecord partition) override {
-    entry(table).partitions[name] = std::move(partition);
+    attached(table).partitions[name] = std::move(partition);
   }
   void erase_partition(const ObjectPath& table, const std::string& name) override {
-    entry(table).partitions.erase(name);
+    attached(table).partitions.erase(name);
   }
 
   ColumnStatisticsMap statistics(const ObjectPath& table, const std::string& partition) override {
-    return copy_of(entry(table).statistics, partition).value_or(ColumnStatisticsMap{});
+    return copy_of(attached(table).statistics, partition).value_or(ColumnStatisticsMap{});
   }
   void put_statistics(const ObjectPath& table, const std::string& partition,
                       const ColumnStatisticsMap& statistics) override {
-    entry(table).statistics[partition] = statistics;
+    attached(table).statistics[partition] = statistics;
   }
 
   std::vector<std::string> function_names(const std::string& database) override {
@@ -145,23 +104,39 @@ class MemoryStore final : public Store {
   void erase_function(const ObjectPath& path) override { functions_[path.database].erase(path.name); }
 
  private:
-  struct Entry {
-    TableRecord record;  ///< Less its parameters.
-    PackedProperties parameters;
+  struct Attached {
     ConstraintRecords constraints;
     Named<PartitionRecord> partitions;
     Named<ColumnStatisticsMap> statistics;
-
-    void hold(TableRecord table) {
-      parameters = PackedProperties(std::exchange(table.parameters, {}));
-      record = std::move(table);
-    }
   };
 
-  Entry& entry(const ObjectPath& path) { return tables_.at(path.database).at(path.name); }
+  /// Small, since a script may define many thousands of tables, and fresh memory costs as much time as parsing them.
+  struct Entry {
+    Parameters parameters;
+    /// The record less its name and parameters. The generic tables of a database have the same, and share it.
+    std::shared_ptr<const TableRecord> rest;
+    std::unique_ptr<Attached> attached_if_any;
+
+    Attached& attached() {
+      if (!attached_if_any) attached_if_any = std::make_unique<Attached>();
+      return *attached_if_any;
+    }
+  };
+  using Tables = boost::unordered_flat_map<std::string, std::unique_ptr<Entry>>;
+
+  void hold(TableRecord&& table, Entry& entry) {
+    entry.parameters = std::move(table.parameters);
+    table.parameters.clear();
+    table.name.clear();
+    if (!latest_rest_ || *latest_rest_ != table) latest_rest_ = std::make_shared<const TableRecord>(std::move(table));
+    entry.rest = latest_rest_;
+  }
+
+  Attached& attached(const ObjectPath& path) { return tables_.at(path.database).at(path.name)->attached(); }
 
   Named<DatabaseRecord> databases_;
-  Named<Named<Entry>> tables_;
+  Named<Tables> tables_;
+  std::shared_ptr<const TableRecord> latest_rest_;
   Named<Named<FunctionRecord>> functions_;
 };
 

@@ -70,7 +70,7 @@ constexpr auto names_for(StatisticsKind /*any*/) {
 }
 
 template <typename T>
-concept Map = requires { typename T::mapped_type; };
+concept Map = std::same_as<T, Parameters> || requires { typename T::mapped_type; };
 template <typename T>
 concept List = std::same_as<T, std::vector<typename T::value_type>>;
 
@@ -97,7 +97,7 @@ struct Reader {
 
 template <typename T>
 void write(json::value& out, const T& in) {
-  if constexpr (std::same_as<T, std::string> || std::integral<T>) {
+  if constexpr (std::convertible_to<T, std::string_view> || std::integral<T>) {
     out = in;
   } else if constexpr (std::same_as<T, double>) {
     out = fmt::to_string(in);  // JSON's numbers have no infinity.
@@ -142,6 +142,10 @@ void read(const json::value& in, T& out) {
     if (in.is_object()) read(in.at("floating"), out.template emplace<double>());
   } else if constexpr (std::same_as<T, std::optional<PrimaryKey>>) {
     if (!in.is_null()) read(in, out.emplace());
+  } else if constexpr (std::same_as<T, Parameters>) {
+    Properties properties;
+    read(in, properties);
+    out = properties;
   } else if constexpr (Map<T>) {
     for (const auto& item : in.as_object())
       read(item.value(), out.try_emplace(out.end(), std::string(item.key()))->second);

@@ -98,7 +98,7 @@ class SqliteStore final : public Store {
   std::optional<TableRecord> table(const ObjectPath& path) override {
     return one<TableRecord>("SELECT record FROM tables WHERE database = ? AND name = ?", {path.database, path.name});
   }
-  void insert_table(TableRecord table, ConstraintRecords constraints) override {
+  void insert_table(TableRecord&& table, ConstraintRecords&& constraints) override {
     current_->query("INSERT INTO tables VALUES (NULL, ?, ?, ?, ?, ?)",
                     {table.database, table.name, table.type, to_json(constraints), to_json(table)});
   }

@@ -32,7 +32,7 @@ class Store {
   virtual std::vector<std::string> table_names(const std::string& database, Listed listed) = 0;
   virtual bool has_table(const ObjectPath& path) = 0;
   virtual std::optional<TableRecord> table(const ObjectPath& path) = 0;
-  virtual void insert_table(TableRecord table, ConstraintRecords constraints) = 0;
+  virtual void insert_table(TableRecord&& table, ConstraintRecords&& constraints) = 0;
   /// The table's constraints, partitions and statistics follow it to a new name, and go when it is erased.
   virtual void replace_table(const ObjectPath& path, const TableRecord& table) = 0;
   virtual void erase_table(const ObjectPath& path) = 0;

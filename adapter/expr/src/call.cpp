@@ -24,7 +24,7 @@ bool Call::is_call_of(std::string_view function) const {
 
 std::span<const std::string> Call::column(std::size_t i) const {
   if (argument(i).form != Form::name) return {};
-  return setting_.purpose == Purpose::view ? resolved_[operands_[i].node].full_name : argument(i).path;
+  return setting_.purpose == Purpose::view ? Path(resolved_[operands_[i].node].full_name) : argument(i).path;
 }
 
 bool Call::any_nullable() const {

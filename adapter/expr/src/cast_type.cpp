@@ -99,7 +99,7 @@ class CastTypeParser {
       fields.push_back({std::move(name), member()});
       if (in_.peek().kind == TokenKind::string) text_.append(" ").append(parse_literal(in_)->text);
     } while (in_.accept(","));
-    in_.expect(round ? ")" : ">");
+    round ? in_.expect(")") : in_.expect(">");
     text_ += round ? ")" : " >";
     return DataType::row(std::move(fields));
   }
@@ -121,7 +121,8 @@ class CastTypeParser {
     }
     if (own_name.empty() && type.kind() == TypeKind::timestamp_ltz) text_ += " WITH LOCAL TIME ZONE";
     if (is_text(type) && in_.accept_all({"CHARACTER", "SET"})) {
-      in_.expect("`UTF-16LE`");
+      if (!iequals(in_.peek().text, "`UTF-16LE`")) in_.fail_expected("`UTF-16LE`");
+      in_.next();
       text_ += character_set;
     }
     return type.kind() == TypeKind::time ? DataType::time(std::min(type.precision(), 3)) : type.with_nullable(true);

@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "functions.hpp"
+#include "hivelink/detail/in_place.hpp"
 #include "parser.hpp"
 #include "printer.hpp"
 #include "resolver.hpp"
@@ -31,33 +32,28 @@ class TableScope final : public Scope {
 };
 
 struct Pass {
-  std::string sql;
-  Resolved result;
+  ResolvedExpression result;
   bool added_casts = false;
 };
 
 Pass resolve_once(const Expression& tree, const Environment& environment) {
-  std::vector<Resolved> resolved = resolve(tree, environment);
-  Pass pass;
-  pass.sql.reserve(tree.span().length + 16);
-  print(pass.sql, tree, resolved, Style::stored, environment.source);
-  pass.added_casts = std::ranges::any_of(resolved, [](const Resolved& node) { return !node.cast_to.empty(); });
-  pass.result = std::move(resolved.back());
-  return pass;
+  const ResolvedNodes resolved = resolve(tree, environment);
+  TextBuffer sql;
+  print(sql, tree, resolved, Style::stored, environment.source);
+  return {{sql.str(), column_type(resolved.back(), Purpose::stored_column, environment.source, tree.span())},
+          std::ranges::any_of(resolved, [](const Resolved& node) { return !node.cast_to.empty(); })};
 }
 
 // Flink checks an expression, writes it down with the casts that it needs, and takes the type and the final text from
 // reading that again. Only casts make the second reading differ from the first.
 ResolvedExpression resolve_stored(const Expression& tree, const Environment& environment) {
   Pass pass = resolve_once(tree, environment);
-  DataType type = column_type(pass.result, Purpose::stored_column, environment.source, tree.span());
-  if (!pass.added_casts) return {std::move(pass.sql), std::move(type)};
-  const Source written("", pass.sql);
+  if (!pass.added_casts) return std::move(pass.result);
+  const Source written("", std::move(pass.result.sql));
   try {
     TokenCursor cursor(written);
-    const Expression again = Parser(cursor).parse();
-    pass = resolve_once(again, {written, environment.scope, environment.names, environment.setting});
-    return {std::move(pass.sql), column_type(pass.result, Purpose::stored_column, written, again.span())};
+    const Expression again = Parser::parse(cursor);
+    return resolve_once(again, {written, environment.scope, environment.names, environment.setting}).result;
   } catch (Error& error) {
     Diagnostic& diagnostic = error.diagnostic();
     diagnostic.message = "with the casts that Flink adds to this expression, " + diagnostic.message;
@@ -70,7 +66,7 @@ ResolvedExpression resolve_stored(const Expression& tree, const Environment& env
 }  // namespace
 
 std::shared_ptr<const Expression> parse_expression(TokenCursor& cursor) {
-  return std::make_shared<const Expression>(Parser(cursor).parse());
+  return std::make_shared<const Expression>(InPlace{[&] { return Parser::parse(cursor); }});
 }
 
 ResolvedExpression resolve_column_expression(const Expression& expression, const Source& source,
@@ -93,7 +89,7 @@ std::vector<std::string> referenced_columns(std::string_view stored_expression) 
   };
   TokenCursor cursor(source);
   try {
-    const Expression tree = Parser(cursor).parse();
+    const Expression tree = Parser::parse(cursor);
     cursor.expect_end();
     for (const Node& node : tree.nodes) {
       if (node.form == Form::name) add(node.path.front());

@@ -199,7 +199,8 @@ std::vector<std::string> FromClause::key_of(const Node& name) const {
 
 Scope::Found FromClause::View::find(const Node& name) const {
   const Match match = from_.find(name.path, name.span, place_);
-  return {from_.type_of(match), match.parts, name.path.size() == 1 ? from_.key_of(match, name.path) : name.path};
+  return {from_.type_of(match), match.parts,
+          name.path.size() == 1 ? from_.key_of(match, name.path) : std::vector(name.path.begin(), name.path.end())};
 }
 
 std::vector<FromClause::Output> FromClause::star(const SelectItem& item) const {

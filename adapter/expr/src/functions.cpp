@@ -4,6 +4,7 @@
 #include <array>
 #include <vector>
 
+#include "hivelink/detail/keyword_index.hpp"
 #include "hivelink/detail/text.hpp"
 #include "result_types.hpp"
 
@@ -236,6 +237,7 @@ constexpr auto table = std::to_array<Function>({
     {"||", "cc|yy|aa", concatenation, if_any_argument, special_syntax},
 });
 static_assert(std::ranges::is_sorted(table, {}, &Function::name));
+constexpr KeywordIndex table_index(table, &Function::name);
 
 // What people bring from other engines, and what Flink has in its place.
 constexpr auto foreign_functions = std::to_array<std::pair<std::string_view, std::string_view>>({
@@ -258,13 +260,8 @@ constexpr auto foreign_functions = std::to_array<std::pair<std::string_view, std
 
 std::span<const Function> functions() { return table; }
 
-const Function* find_function(std::string_view name) {
-  std::array<char, 24> buffer{};
-  if (name.size() > buffer.size()) return nullptr;
-  std::ranges::transform(name, buffer.begin(), ascii_upper);
-  const std::string_view upper(buffer.data(), name.size());
-  const auto* found = std::ranges::lower_bound(table, upper, {}, &Function::name);
-  return found != table.end() && found->name == upper ? found : nullptr;
+const Function* find_function(std::string_view name, TextKey key) {
+  return table_index.find(key, [&](const Function& function) { return iequals(function.name, name); });
 }
 
 std::string function_hint(std::string_view name) {

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "hivelink/data_type.hpp"
+#include "hivelink/detail/keyword.hpp"
 
 namespace hivelink::detail::expr {
 
@@ -48,7 +49,8 @@ struct Function {
 /// Every built-in function and operator, sorted by name.
 [[nodiscard]] std::span<const Function> functions();
 /// By name, in any case.
-[[nodiscard]] const Function* find_function(std::string_view name);
+[[nodiscard]] const Function* find_function(std::string_view name, TextKey key);
+[[nodiscard]] inline const Function* find_function(std::string_view name) { return find_function(name, key_of(name)); }
 /// What to write in place of a function that Flink does not have, if anything is near.
 [[nodiscard]] std::string function_hint(std::string_view name);
 

@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <cstdlib>
 
+#include "hivelink/detail/text_buffer.hpp"
 #include "parser.hpp"
 
 namespace hivelink::detail::expr {
@@ -28,7 +30,7 @@ class FieldReader {
   }
 
   std::string_view digits() {
-    const std::string_view digits = rest_.substr(0, rest_.find_first_not_of("0123456789"));
+    const std::string_view digits(rest_.begin(), std::ranges::find_if_not(rest_, is_digit));
     rest_.remove_prefix(digits.size());
     return digits;
   }
@@ -127,7 +129,7 @@ Node string_literal(TokenCursor& in, std::string prefix) {
   const std::string value =
       prefix == "U&" && in.at("UESCAPE", 1) ? string_with_escape(in) : in.string_literal("a string");
   const bool ascii = std::ranges::all_of(value, [](char c) { return static_cast<unsigned char>(c) < 0x80; });
-  std::vector<std::string> original;
+  decltype(Node::path) original;
   if (prefix.empty() && !ascii) original.push_back(with_unicode_escapes(value));
   if (prefix == "U&" || !original.empty()) prefix = "_UTF16";
   if (prefix == "N") prefix = "_ISO-8859-1";
@@ -367,9 +369,11 @@ Node parse_interval_literal(TokenCursor& in, std::string_view sign) {
                              fmt::format("{} has more digits than {}({}) holds", *leading, unit, qualifier.precision),
                              fmt::format("write {}({})", unit, digits));
   }
-  std::string text = sign == "-" ? "INTERVAL -'" : "INTERVAL '";
-  text.append(value).append("' ").append(qualifier.text);
-  return {.text = std::move(text), .type = qualifier.type().not_null()};
+  TextBuffer text;
+  text += "INTERVAL ";
+  if (sign == "-") text += '-';
+  text.append("'").append(value).append("' ").append(qualifier.text);
+  return {.text = text.str(), .type = qualifier.type().not_null()};
 }
 
 }  // namespace hivelink::detail::expr

@@ -5,13 +5,14 @@
 #include <array>
 
 #include "functions.hpp"
+#include "hivelink/detail/in_place.hpp"
 #include "literals.hpp"
 
 namespace hivelink::detail::expr {
 namespace {
 
 struct InfixOperator {
-  std::string_view text;
+  Keyword symbol;
   Binding binding;
 };
 
@@ -56,13 +57,6 @@ bool is_call_of(const Node& node, std::string_view name) {
 
 }  // namespace
 
-std::string_view accept_one_of(TokenCursor& in, std::initializer_list<std::string_view> words) {
-  for (const std::string_view word : words) {
-    if (in.accept(word)) return word;
-  }
-  return {};
-}
-
 void refuse_subquery(const TokenCursor& in) {
   if (in.at("(") && (in.at("SELECT", 1) || in.at("WITH", 1) || in.at("VALUES", 1))) {
     in.fail<Unsupported>(in.peek(1).span(), "subqueries are not supported",
@@ -70,27 +64,29 @@ void refuse_subquery(const TokenCursor& in) {
   }
 }
 
-Parser::Parser(TokenCursor& in) : in_(in) { tree_.nodes.reserve(4); }
-
-Expression Parser::parse() && {
-  expression();
-  return std::move(tree_);
+Expression Parser::parse(TokenCursor& in) {
+  Expression tree;
+  Parser(in, tree).expression();
+  return tree;
 }
 
-NodeId Parser::add(Node node, const Token& first, std::span<const Operand> operands) {
+NodeId Parser::add(Node&& node, const Token& first, std::span<const Operand> operands) {
   node.span = in_.span_from(first);
   node.first_operand = static_cast<std::uint32_t>(tree_.operands.size());
   node.operand_count = static_cast<std::uint32_t>(operands.size());
-  tree_.operands.insert(tree_.operands.end(), operands.begin(), operands.end());
+  for (const Operand& operand : operands) tree_.operands.push_back(operand);
   tree_.nodes.push_back(std::move(node));
   return tree_.root();
 }
 
 NodeId Parser::apply(Form form, Binding binding, std::string_view function, const Token& first,
                      std::initializer_list<Operand> operands, std::string text) {
-  if (text.empty() && form != Form::call) text = function;
-  return add({.form = form, .binding = binding, .function = find_function(function), .text = std::move(text)}, first,
-             operands);
+  const bool named = text.empty() && form != Form::call;
+  return add({.form = form,
+              .binding = binding,
+              .function = find_function(function),
+              .text = named ? std::string(function) : std::move(text)},
+             first, operands);
 }
 
 NodeId Parser::keyword(std::string text) {
@@ -126,8 +122,9 @@ NodeId Parser::expression(int least_binding) {
 
 std::optional<NodeId> Parser::operation(NodeId left, const Token& first, int least_binding) {
   refuse_foreign_operator(in_);
-  for (const auto& [text, binding] : infix_operators) {
-    if (!in_.at(text)) continue;
+  for (const auto& [symbol, binding] : infix_operators) {
+    if (!in_.at(symbol)) continue;
+    const std::string_view text = symbol.text;
     if (binding.left < least_binding) return std::nullopt;
     in_.next();
     if (binding.left == binding::comparison.left && (in_.at("SOME") || in_.at("ANY") || in_.at("ALL"))) {
@@ -377,7 +374,7 @@ NodeId Parser::name_or_call() {
   const bool is_word = first.kind == TokenKind::word;
   const bool is_call = in_.at("(", 1);
   if (is_word || (is_call && first.kind == TokenKind::quoted_identifier)) {
-    const Function* function = is_word ? find_function(first.text) : find_function(identifier_value(first));
+    const Function* function = is_word ? find_function(first.text, first.key) : find_function(identifier_value(first));
     if (function != nullptr && is_call && !function->has(special_syntax)) {
       return call({.quoted = !is_word, .function = function, .path = {identifier_value(in_.next())}}, first);
     }
@@ -396,12 +393,13 @@ NodeId Parser::name_or_call() {
   }
   Node node{.form = Form::name};
   do {
-    node.path.push_back(in_.identifier(node.path.empty() ? "an expression" : "a field name"));
+    const std::string_view what = node.path.empty() ? "an expression" : "a field name";
+    node.path.emplace_back(InPlace{[&] { return in_.identifier(what); }});
   } while (in_.accept("."));
   return in_.at("(") ? call(std::move(node), first) : add(std::move(node), first);
 }
 
-NodeId Parser::call(Node node, const Token& first) {
+NodeId Parser::call(Node&& node, const Token& first) {
   node.form = Form::call;
   node.binding = binding::call;
   refuse_subquery(in_);

@@ -9,7 +9,12 @@
 namespace hivelink::detail::expr {
 
 /// Takes the first of `words` that comes next, and returns it as spelt there; empty if none does.
-std::string_view accept_one_of(TokenCursor& in, std::initializer_list<std::string_view> words);
+[[gnu::always_inline]] inline std::string_view accept_one_of(TokenCursor& in, std::initializer_list<Keyword> words) {
+  for (const Keyword& word : words) {
+    if (in.accept(word)) return word.text;
+  }
+  return {};
+}
 
 /// @throws Unsupported if a parenthesised query comes next.
 void refuse_subquery(const TokenCursor& in);
@@ -17,12 +22,12 @@ void refuse_subquery(const TokenCursor& in);
 /// Reads one expression. Operators are in parser.cpp, functions with a syntax of their own in special_forms.cpp.
 class Parser {
  public:
-  explicit Parser(TokenCursor& in);
-
-  Expression parse() &&;
+  [[nodiscard]] static Expression parse(TokenCursor& in);
 
  private:
-  using Operands = std::vector<Operand>;
+  using Operands = ShortList<Operand>;
+
+  Parser(TokenCursor& in, Expression& tree) : in_(in), tree_(tree) {}
 
   NodeId expression(int least_binding = 0);
   std::optional<NodeId> operation(NodeId left, const Token& first, int least_binding);
@@ -38,7 +43,7 @@ class Parser {
   NodeId interval();
   NodeId case_when();
   NodeId name_or_call();
-  NodeId call(Node node, const Token& first);
+  NodeId call(Node&& node, const Token& first);
   NodeId call_suffixes(NodeId call, const Token& first);
   void refuse_looser_than(Binding binding, NodeId operand) const;
   void list(Operands& operands, std::string_view close);
@@ -64,12 +69,12 @@ class Parser {
   NodeId target_type();
 
   NodeId keyword(std::string text);
-  NodeId add(Node node, const Token& first, std::span<const Operand> operands = {});
+  NodeId add(Node&& node, const Token& first, std::span<const Operand> operands = {});
   NodeId apply(Form form, Binding binding, std::string_view function, const Token& first,
                std::initializer_list<Operand> operands, std::string text = {});
 
   TokenCursor& in_;
-  Expression tree_;
+  Expression& tree_;
 };
 
 }  // namespace hivelink::detail::expr

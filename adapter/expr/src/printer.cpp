@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <vector>
 
 #include "functions.hpp"
 #include "hivelink/detail/text.hpp"
@@ -19,7 +18,7 @@ bool needs_parentheses(Binding own, Binding around) {
 
 class Printer {
  public:
-  Printer(std::string& out, const Expression& tree, std::span<const Resolved> resolved, Style style,
+  Printer(TextBuffer& out, const Expression& tree, std::span<const Resolved> resolved, Style style,
           const Source& source)
       : out_(out),
         tree_(tree),
@@ -116,7 +115,7 @@ class Printer {
   void whole(const Node& node, const Resolved& resolved, Binding around) {
     const std::span<const Operand> operands = tree_.operands_of(node);
     switch (node.form) {
-      case Form::name: return append_path(out_, style_ == Style::expanded ? resolved.full_name : node.path);
+      case Form::name: return append_path(out_, style_ == Style::expanded ? Path(resolved.full_name) : node.path);
       case Form::niladic: out_ += node.function->name; break;
       case Form::call: return call(node, resolved, around);
       case Form::brackets: out_ += node.function->name; return enclosed("[", operands, "]", around);
@@ -141,7 +140,7 @@ class Printer {
   void rest(const Node& node, Binding around) {
     const std::span<const Operand> operands = tree_.operands_of(node).subspan(1);
     if (node.form == Form::item) return enclosed("[", operands, "]");
-    if (node.form == Form::field) return append_identifier(out_ += '.', node.text);
+    if (node.form == Form::field) return append_path(out_ += '.', {&node.text, 1});
     out_.append(" ").append(node.text);
     if (node.form == Form::postfix) return;
     if (node.form == Form::filter) return enclosed(" (WHERE ", operands, ")");
@@ -177,7 +176,7 @@ class Printer {
   void function_name(const Node& node, const Resolved& resolved) {
     const Function* function = node.function;
     if (!resolved.full_name.empty())
-      return append_path(out_, style_ == Style::original ? node.path : resolved.full_name);
+      return append_path(out_, style_ == Style::original ? node.path : Path(resolved.full_name));
     const bool as_spelt =
         style_ == Style::stored ? function->has(keeps_spelling) : node.quoted || !function->has(standard);
     if (as_spelt) return append_path(out_, node.path);
@@ -213,34 +212,34 @@ class Printer {
     enclosed(" THEN NULL ELSE ", operands.first(1), " END");
   }
 
-  std::string& out_;
+  TextBuffer& out_;
   const Expression& tree_;
   std::span<const Resolved> resolved_;
   Style style_;
   const Source& source_;
   std::size_t longest_;
   std::size_t depth_ = 0;
-  std::vector<Open> open_;
+  ShortList<Open> open_;
 };
 
 }  // namespace
 
-void print(std::string& out, const Expression& tree, std::span<const Resolved> resolved, Style style,
+void print(TextBuffer& out, const Expression& tree, std::span<const Resolved> resolved, Style style,
            const Source& source, Binding around) {
   Printer(out, tree, resolved, style, source).print(tree.root(), around);
 }
 
-void append_path(std::string& out, std::span<const std::string> path) {
+void append_path(TextBuffer& out, Path path) {
   for (const std::string& part : path) {
     if (&part != path.data()) out += '.';
-    append_identifier(out, part);
+    out.append_quoted(part, '`');
   }
 }
 
-std::string quote_path(std::span<const std::string> path) {
-  std::string text;
+std::string quote_path(Path path) {
+  TextBuffer text;
   append_path(text, path);
-  return text;
+  return text.str();
 }
 
 }  // namespace hivelink::detail::expr

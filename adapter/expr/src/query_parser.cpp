@@ -92,7 +92,7 @@ class QueryParser {
     }
   }
 
-  Expression expression() { return Parser(in_).parse(); }
+  Expression expression() { return Parser::parse(in_); }
 
   std::string alias() {
     refuse_other_syntax();

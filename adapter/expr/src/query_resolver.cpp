@@ -60,9 +60,14 @@ class QueryResolver {
   // Resolves the expression and appends it to both texts.
   Resolved write(const Expression& tree, Place place, Binding around = binding::loosest) {
     const Setting setting{.purpose = Purpose::view, .has_group_keys = query_.group_by && !query_.group_by->empty()};
-    std::vector<Resolved> resolved = resolve(tree, {source_, FromClause::View(from_, place), names_, setting});
-    print(result_.text.original, tree, resolved, Style::original, source_, around);
-    print(result_.text.expanded, tree, resolved, Style::expanded, source_, around);
+    ResolvedNodes resolved = resolve(tree, {source_, FromClause::View(from_, place), names_, setting});
+    const auto printed = [&](Style style) {
+      TextBuffer text;
+      print(text, tree, resolved, style, source_, around);
+      return text.str();
+    };
+    result_.text.original += printed(Style::original);
+    result_.text.expanded += printed(Style::expanded);
     return std::move(resolved.back());
   }
 
@@ -94,10 +99,10 @@ class QueryResolver {
     append(result_.text, &item == query_.from.data() ? "\nFROM " : item.join == Join::comma ? ",\n" : "\n");
     append(result_.text, item.natural ? "NATURAL " : "");
     append(result_.text, join_words[static_cast<std::size_t>(item.join)]);
-    append_path(result_.text.original, item.name);
+    result_.text.original += quote_path(item.name);
     std::vector<std::string> full_name = found->full_name;
     full_name.back() = item.name.back();
-    append_path(result_.text.expanded, full_name);
+    result_.text.expanded += quote_path(full_name);
     if (!item.alias.empty()) append(result_.text, " AS " + quote_identifier(item.alias));
     if (!item.column_aliases.empty()) append(result_.text, column_list(item.column_aliases));
     if (!item.using_columns.empty()) append(result_.text, " USING" + column_list(item.using_columns));

@@ -18,10 +18,10 @@ bool is_window_function(std::string_view name) {
 
 class Resolver {
  public:
-  Resolver(const Expression& tree, const Environment& environment)
-      : tree_(tree), environment_(environment), resolved_(tree.nodes.size()) {}
+  Resolver(const Expression& tree, const Environment& environment, std::span<Resolved> resolved)
+      : tree_(tree), environment_(environment), resolved_(resolved) {}
 
-  std::vector<Resolved> run() && {
+  void run() {
     for (std::size_t id = 0; id < resolved_.size(); ++id) {
       const Node& node = tree_.nodes[id];
       try {
@@ -33,7 +33,6 @@ class Resolver {
       }
     }
     if (has_remainder_) retype_operators();
-    return std::move(resolved_);
   }
 
  private:
@@ -159,7 +158,7 @@ class Resolver {
 
   const Expression& tree_;
   const Environment& environment_;
-  std::vector<Resolved> resolved_;
+  std::span<Resolved> resolved_;
   bool has_remainder_ = false;
 };
 
@@ -180,8 +179,10 @@ std::optional<DataType> storable(const DataType& type, Purpose purpose) {
 
 }  // namespace
 
-std::vector<Resolved> resolve(const Expression& tree, const Environment& environment) {
-  return Resolver(tree, environment).run();
+ResolvedNodes resolve(const Expression& tree, const Environment& environment) {
+  ResolvedNodes resolved(tree.nodes.size(), boost::container::default_init);
+  Resolver(tree, environment, resolved).run();
+  return resolved;
 }
 
 DataType field_type(const DataType& row, const std::string& name, const Source& source, Span span) {

@@ -31,8 +31,11 @@ struct Environment {
   Setting setting;
 };
 
-/// Checks every node and infers its type. The result is indexed by NodeId.
-[[nodiscard]] std::vector<Resolved> resolve(const Expression& tree, const Environment& environment);
+/// Indexed by NodeId.
+using ResolvedNodes = ShortList<Resolved, 8>;
+
+/// Checks every node and infers its type.
+[[nodiscard]] ResolvedNodes resolve(const Expression& tree, const Environment& environment);
 
 /// The type of a field, which may be NULL if its row may.
 /// @throws InvalidArgument

@@ -45,7 +45,14 @@ constexpr auto parameters = std::to_array<Parameter>({
     {'?', "any", [](const DataType& type) { return !is_null(type); }},
 });
 
-const Parameter& parameter(char letter) { return *std::ranges::find(parameters, letter, &Parameter::letter); }
+const Parameter& parameter(char letter) {
+  static constexpr auto positions = [] {
+    std::array<std::uint8_t, 128> table{};
+    for (std::uint8_t i = 0; i < parameters.size(); ++i) table[parameters[i].letter] = i;
+    return table;
+  }();
+  return parameters[positions[letter]];
+}
 
 // Keywords such as a unit of time are not arguments here: the grammar has checked them.
 bool fits(const Call& call, std::string_view signature) {

@@ -11,7 +11,7 @@
 namespace hivelink::detail::expr {
 namespace {
 
-std::string_view expect_one_of(TokenCursor& in, std::initializer_list<std::string_view> words, std::string_view what) {
+std::string_view expect_one_of(TokenCursor& in, std::initializer_list<Keyword> words, std::string_view what) {
   const std::string_view word = accept_one_of(in, words);
   if (word.empty()) in.fail_expected(what);
   return word;

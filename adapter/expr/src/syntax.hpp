@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/container/small_vector.hpp>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -15,6 +16,12 @@ namespace expr {
 struct Function;
 
 using NodeId = std::uint32_t;
+/// The parts of a name.
+using Path = std::span<const std::string>;
+
+/// Most expressions are a few nodes long. With room for those in place, they need no allocations.
+template <typename Item, std::size_t Usual = 4>
+using ShortList = boost::container::small_vector<Item, Usual>;
 
 /// How a node is written. What it means is up to its Function.
 enum class Form : std::uint8_t {
@@ -82,7 +89,7 @@ struct Node {
   const Function* function = nullptr;
   std::string text;  ///< In the spelling that Flink stores. Of a call: DISTINCT, ALL or nothing.
   /// The parts of a name as written. Of a literal: its spelling in a view's original text, where that differs.
-  std::vector<std::string> path;
+  ShortList<std::string, 1> path;
   DataType type;
 };
 
@@ -90,8 +97,8 @@ struct Node {
 
 /// A tree laid out flat, operands before the nodes that use them, so that walking or freeing it needs no recursion.
 struct Expression {
-  std::vector<expr::Node> nodes;
-  std::vector<expr::Operand> operands;
+  expr::ShortList<expr::Node> nodes;
+  expr::ShortList<expr::Operand> operands;
 
   [[nodiscard]] expr::NodeId root() const { return static_cast<expr::NodeId>(nodes.size() - 1); }
   [[nodiscard]] Span span() const { return nodes.back().span; }

@@ -69,8 +69,8 @@ namespace detail {
 inline ObjectPath folded(const ObjectPath& path) { return {to_lower(path.database), to_lower(path.name)}; }
 inline ObjectPath path_of(const TableRecord& table) { return {table.database, table.name}; }
 
-/// Sets `transient_lastDdlTime` to now, or past its old value if that is later: two alters in one second must differ.
-void raise_ddl_time(Properties& parameters);
+/// The next `transient_lastDdlTime`: now, or past the old one if that is later. Two alters in one second must differ.
+[[nodiscard]] std::string raised_ddl_time(std::string_view old);
 
 /// Runs a write, and returns false in place of an `Expected` error if `policy` says to ignore that.
 template <typename Expected, typename Policy, typename Write>

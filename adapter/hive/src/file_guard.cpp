@@ -18,13 +18,13 @@ constexpr std::size_t listing_cost = 10;
 
 /// The directory of a generic table is empty, unless its connector writes there.
 bool writes_into_own_directory(const TableRecord& table) {
-  const std::string* path = find_value(table.parameters, "flink.path");
+  const auto path = table.parameters.get("flink.path");
   // A path is often given without the file system's host.
   const auto bare = [](std::string_view location) {
     const std::string key = location_key(location);
     return key.substr(key.find('/'));
   };
-  return path != nullptr && bare(*path).starts_with(bare(table.storage.location));
+  return path && bare(*path).starts_with(bare(table.storage.location));
 }
 
 }  // namespace

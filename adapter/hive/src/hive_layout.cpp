@@ -203,15 +203,15 @@ void take_storage_options(Properties& options, Storage& storage) {
 }
 
 Storage initial_storage(Table& table) {
-  Storage text = text_storage();
+  const Storage& text = text_storage();
   Storage storage = std::move(table.storage).value_or(Storage{});
   // A storage handler brings its own formats.
   if (!table.options.contains("storage_handler")) {
-    if (storage.input_format.empty()) storage.input_format = std::move(text.input_format);
-    if (storage.output_format.empty()) storage.output_format = std::move(text.output_format);
-    if (storage.serde.empty()) storage.serde = std::move(text.serde);
+    if (storage.input_format.empty()) storage.input_format = text.input_format;
+    if (storage.output_format.empty()) storage.output_format = text.output_format;
+    if (storage.serde.empty()) storage.serde = text.serde;
   }
-  storage.serde_parameters.merge(text.serde_parameters);
+  storage.serde_parameters.insert(text.serde_parameters.begin(), text.serde_parameters.end());
   return storage;
 }
 
@@ -243,7 +243,7 @@ void write_storage(TableRecord& record, const Table* before, Table& table) {
 }
 
 /// The server goes by the parameter and Hive's tools by the type, so both are set.
-void write_external(TableRecord& record, const Table* before, Table& table) {
+void write_external(std::string& type, Properties& parameters, const Table* before, Table& table) {
   const auto flink_flag = take(table.options, "hive.is-external");
   const auto hive_flag = take(table.options, external_key);
   if (flink_flag) table.external = parse_flag("hive.is-external", *flink_flag);
@@ -256,10 +256,10 @@ void write_external(TableRecord& record, const Table* before, Table& table) {
   }
   if (table.external == (before != nullptr && before->external) && !hive_flag) return;
   if (table.view) throw InvalidArgument("a view cannot be external");
-  record.type = table.external ? "EXTERNAL_TABLE" : "MANAGED_TABLE";
-  take(record.parameters, external_key);
+  type = table.external ? "EXTERNAL_TABLE" : "MANAGED_TABLE";
+  take(parameters, external_key);
   // Hive 2 gives the table its type by the value in capitals alone.
-  if (table.external || hive_flag) record.parameters.emplace(external_key, table.external ? "TRUE" : "FALSE");
+  if (table.external || hive_flag) parameters.emplace(external_key, table.external ? "TRUE" : "FALSE");
 }
 
 void read_constraints(const ConstraintRecords& constraints, Table& table) {
@@ -294,9 +294,12 @@ Column read_column(const ColumnRecord& column) {
 
 }  // namespace
 
-Storage text_storage() {
-  Storage storage = stored_as("textfile");
-  storage.serde_parameters.emplace("serialization.format", "1");
+const Storage& text_storage() {
+  static const Storage storage = [] {
+    Storage text = stored_as("textfile");
+    text.serde_parameters.emplace("serialization.format", "1");
+    return text;
+  }();
   return storage;
 }
 
@@ -314,15 +317,18 @@ void write_hive(StoredTable& stored, const Table* before, Table& table, const Hi
   }
   write_storage(record, before, table);
   if (reshaped) check_storage_columns(record);
-  write_external(record, before, table);
-  write_comment(record.parameters, comment_key, before, table);
+  Properties parameters = record.parameters;
+  write_external(record.type, parameters, before, table);
+  write_comment(parameters, comment_key, before, table);
 
   Properties old_options = old.options;
   take(old_options, connector_key);
   take(table.options, connector_key);
   // People paste it from Hive's SHOW CREATE TABLE, but it is the server's to set.
   take(table.options, ddl_time_key);
-  write_changes(record.parameters, "", old_options, std::move(table.options));
+  write_changes(parameters, "", old_options, std::move(table.options));
+  if (before == nullptr) parameters.emplace(is_generic_key, "false");
+  record.parameters = parameters;
 }
 
 void read_hive_columns(const TableRecord& record, Table& table) {

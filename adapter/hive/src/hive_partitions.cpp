@@ -229,7 +229,8 @@ void HiveCatalog::alter_partition(const ObjectPath& table, const PartitionSpec& 
   if (after == before) return;
   if (after.spec != before.spec) after.spec = scheme.storable(after.spec);
   const std::string name = encode_partition(scheme, std::move(after), record);
-  detail::raise_ddl_time(record.parameters);
+  std::string& ddl_time = record.parameters[std::string(ddl_time_key)];
+  ddl_time = detail::raised_ddl_time(ddl_time);
   metastore_->alter_partition(table_record, values, record);
   if (record.values != values) state_->watch.partitions_written(scheme.table(), {&name, 1});
 }

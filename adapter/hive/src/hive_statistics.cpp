@@ -43,7 +43,7 @@ void write_figures(const TableStatistics& statistics, Properties& parameters) {
 
 TableStatistics HiveCatalog::get_statistics(const ObjectPath& table, const PartitionSpec& partition) const {
   const TableRecord record = state_->table(table);
-  return read_figures(partition.empty() ? record.parameters
+  return read_figures(partition.empty() ? Properties(record.parameters)
                                         : state_->partition(state_->scheme(record), partition).parameters);
 }
 
@@ -57,7 +57,9 @@ void HiveCatalog::set_statistics(const ObjectPath& table, const TableStatistics&
   }
   state_->retry_on_conflict(table, IfMissing::fail, [&](const TableRecord& record) {
     TableRecord after = record;
-    write_figures(statistics, after.parameters);
+    Properties parameters = record.parameters;
+    write_figures(statistics, parameters);
+    after.parameters = parameters;
     if (after.parameters != record.parameters) state_->swap_table(record, std::move(after));
   });
 }

@@ -110,11 +110,10 @@ std::map<std::string, Decoded> read_batch(Metastore& metastore, const std::strin
 
 }  // namespace
 
-void detail::raise_ddl_time(Properties& parameters) {
+std::string detail::raised_ddl_time(std::string_view old) {
   const auto now =
       std::chrono::duration_cast<std::chrono::seconds>(std::chrono::system_clock::now().time_since_epoch());
-  std::string& stored = parameters[std::string(ddl_time_key)];
-  stored = std::to_string(std::max<std::uint64_t>(now.count(), parse_number<std::uint64_t>(stored).value_or(0) + 1));
+  return std::to_string(std::max<std::uint64_t>(now.count(), parse_number<std::uint64_t>(old).value_or(0) + 1));
 }
 
 TableRecord HiveCatalog::State::table(const ObjectPath& path) const {
@@ -146,8 +145,8 @@ void HiveCatalog::State::retry_on_conflict(const ObjectPath& path, IfMissing if_
 
 void HiveCatalog::State::swap_table(const TableRecord& before, TableRecord after, Cascade cascade) {
   AlterTableOptions how{.cascade = cascade};
-  if (const std::string* time = detail::find_value(before.parameters, ddl_time_key)) how.expected_ddl_time = *time;
-  detail::raise_ddl_time(after.parameters);
+  if (const auto time = before.parameters.get(ddl_time_key)) how.expected_ddl_time = *time;
+  after.parameters.set(ddl_time_key, detail::raised_ddl_time(after.parameters.get(ddl_time_key).value_or("")));
   try {
     metastore.alter_table(path_of(before), after, how);
   } catch (const Conflict& error) {

@@ -26,7 +26,7 @@ void read_hive(const TableRecord& record, const ConstraintRecords& constraints, 
 /// Columns and partition keys alone.
 void read_hive_columns(const TableRecord& record, Table& table);
 /// A record's storage when nothing else is said.
-[[nodiscard]] Storage text_storage();
+[[nodiscard]] const Storage& text_storage();
 
 inline const std::string* find_value(const Properties& properties, std::string_view key) {
   const auto found = properties.find(key);

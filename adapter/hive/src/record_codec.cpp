@@ -60,17 +60,17 @@ void write_view(TableRecord& record, const Table* before, Table& table) {
   record.view_expanded_text = std::move(table.view->expanded);
 }
 
-void warn_of_long_values(const TableRecord& record, const Properties& before, const HiveCatalogOptions& options) {
+void warn_of_long_values(const TableRecord& record, const Parameters& before, const HiveCatalogOptions& options) {
   const std::size_t limit = options.parameter_value_limit;
+  if (!options.warn || record.parameters.values_fit(limit)) return;
   for (const auto& [key, value] : record.parameters) {
-    if (!options.warn || value.size() <= limit || detail::java_length(value) <= limit) continue;
-    if (const std::string* old = find_value(before, key); old != nullptr && *old == value) continue;
-    const std::string* column =
-        is_generic(record) ? find_value(record.parameters, key.substr(0, key.rfind('.')) + ".name") : nullptr;
+    if (value.size() <= limit || detail::java_length(value) <= limit || before.get(key) == value) continue;
+    const std::string name_key = std::string(key.substr(0, key.rfind('.'))) + ".name";
+    const auto column = is_generic(record) ? record.parameters.get(name_key) : std::nullopt;
     options.warn({.message = fmt::format("the stored property {} has {} characters, and many metastores hold {}",
                                          quote_string(key), detail::java_length(value), limit),
                   .hint = "if the metastore refuses it, widen TABLE_PARAMS.PARAM_VALUE in its database",
-                  .column = column != nullptr ? *column : ""});
+                  .column = std::string(column.value_or(""))});
   }
 }
 
@@ -103,7 +103,7 @@ constexpr auto language_prefixes = std::to_array<LanguagePrefix>({
 }  // namespace
 
 bool is_generic(const TableRecord& record) {
-  if (const std::string* flag = find_value(record.parameters, detail::is_generic_key)) return iequals(*flag, "true");
+  if (const auto flag = record.parameters.get(detail::is_generic_key)) return iequals(*flag, "true");
   return record.parameters.contains("flink.connector") || record.parameters.contains("flink.connector.type");
 }
 
@@ -123,7 +123,6 @@ StoredTable encode_table(const ObjectPath& path, Table table, const HiveCatalogO
     record.storage = detail::text_storage();
     detail::write_generic(record, nullptr, table);
   }
-  record.parameters.emplace(detail::is_generic_key, hive ? "false" : "true");
   check_lengths(record, stored.constraints);
   warn_of_long_values(record, {}, options);
   return stored;
@@ -162,7 +161,7 @@ StoredTable patch_table(StoredTable stored, const Table& before, Table after, co
   }
   take_comment(after, before.comment);
 
-  const Properties old_parameters = record.parameters;
+  const Parameters old_parameters = record.parameters;
   if (!after.owner.empty()) record.owner = after.owner;
   write_view(record, &before, after);
   if (is_generic(record)) {

@@ -49,11 +49,11 @@ class WideTexts {
   }
 
  private:
-  void add(std::string_view place, std::string_view name, const std::string& text) {
+  void add(std::string_view place, std::string_view name, std::string_view text) {
     if (is_ascii(text) && is_ascii(name)) return;
     texts_.emplace(std::string(place) + (name.empty() ? "" : quote_identifier(name)), text);
   }
-  void add(const Properties& parameters) {
+  void add(const auto& parameters) {
     for (const auto& [key, value] : parameters) add("property ", key, value);
   }
 
@@ -64,9 +64,9 @@ void warn_of_secrets(const TableRecord& sent, const TableRecord* before, const W
   std::vector<std::string> keys;
   for (const auto& [key, value] : sent.parameters) {
     if (key.starts_with("flink.schema.") || value.empty()) continue;
-    const std::string_view option = std::string_view(key).substr(key.starts_with("flink.") ? 6 : 0);
-    const std::string* old = before != nullptr ? find_value(before->parameters, key) : nullptr;
-    if ((old == nullptr || *old != value) && is_secret(option, value)) keys.push_back(quote_string(option));
+    const std::string_view option = key.substr(key.starts_with("flink.") ? 6 : 0);
+    const bool changed = before == nullptr || before->parameters.get(key) != value;
+    if (changed && is_secret(option, value)) keys.push_back(quote_string(option));
   }
   if (keys.empty()) return;
   warn({.message = fmt::format("the metastore holds {} of table {} in clear text", fmt::join(keys, ", "),
@@ -135,7 +135,7 @@ void WriteWatch::partitions_written(const ObjectPath& table, std::span<const std
 }
 
 void WriteWatch::explain(MetastoreError& error, const TableRecord& sent) const {
-  const auto longer = [](const std::string& text, std::size_t limit) { return java_length(text) > limit; };
+  const auto longer = [](std::string_view text, std::size_t limit) { return java_length(text) > limit; };
   std::vector<std::string> causes;
   const auto value = std::ranges::find_if(
       sent.parameters, [&](const auto& entry) { return longer(entry.second, options_.parameter_value_limit); });

@@ -17,22 +17,26 @@ std::string_view name_of(ObjectKind kind) {
   return kind == ObjectKind::database ? "database" : kind == ObjectKind::table ? "table" : "function";
 }
 
-void check_length(std::string_view text, std::size_t limit, std::string_view what, std::string_view column = {}) {
-  // No text has more UTF-16 units than bytes.
-  if (text.size() <= limit || detail::java_length(text) <= limit) return;
+[[noreturn]] void refuse_length(std::string_view text, std::size_t limit, std::string_view what,
+                                std::string_view column) {
   throw LimitExceeded(
       {.message = fmt::format("{} has {} characters, and a metastore holds {}", what, detail::java_length(text), limit),
        .hint = "shorten it",
        .column = std::string(column)});
 }
 
-void check_keys(const Properties& parameters, std::size_t limit) {
+inline void check_length(std::string_view text, std::size_t limit, std::string_view what,
+                         std::string_view column = {}) {
+  // No text has more UTF-16 units than bytes.
+  if (text.size() > limit && detail::java_length(text) > limit) refuse_length(text, limit, what, column);
+}
+
+void check_keys(const auto& parameters, std::size_t limit) {
   for (const auto& [key, value] : parameters) check_length(key, limit, "a stored property key");
 }
 
-bool is_true(const Properties& parameters, std::string_view key) {
-  const auto found = parameters.find(key);
-  return found != parameters.end() && detail::iequals(found->second, "true");
+bool is_true(const Parameters& parameters, std::string_view key) {
+  return detail::iequals(parameters.get(key).value_or(""), "true");
 }
 
 /// `decimal` of `decimal(10,2)`.
@@ -58,7 +62,7 @@ bool skips_type_check(const TableRecord& table, ServerGeneration generation) {
 bool is_valid_name(ObjectKind kind, std::string_view name, ServerGeneration generation) {
   const bool lenient = generation == ServerGeneration::hive4 && kind != ObjectKind::function;
   const auto allowed = [&](char c) {
-    if (detail::is_ascii_letter(c) || detail::is_digit(c) || c == '_') return true;
+    if ((c >= 'a' && c <= 'z') || detail::is_digit(c) || c == '_' || (c >= 'A' && c <= 'Z')) return true;
     return lenient ? c >= ' ' && c <= '~' && c != '\\' : c == '/' && kind == ObjectKind::table;
   };
   // The server would trim a space at either end, and read a database named `@a#b` as one of another catalog.
@@ -88,7 +92,7 @@ void check_lengths(const DatabaseRecord& database) {
 
 void check_lengths(const TableRecord& table, const ConstraintRecords& constraints) {
   check_length(table.storage.location, most::text, "the location");
-  check_keys(table.parameters, most::parameter_key);
+  if (!table.parameters.keys_fit(most::parameter_key)) check_keys(table.parameters, most::parameter_key);
   check_keys(table.storage.serde_parameters, most::parameter_key);
   for (const auto& column : table.columns) check_length(column.name, most::column_name, "a column name", column.name);
   for (const auto& key : table.partition_keys) {
@@ -176,6 +180,10 @@ void check_constraints(const TableRecord& table, const ConstraintRecords& constr
          .column = key.name});
   }
 }
+
+void stamp(Parameters& parameters, std::int64_t now) { parameters.insert(ddl_time_key, std::to_string(now)); }
+
+void stamp(Properties& parameters, std::int64_t now) { parameters.emplace(ddl_time_key, std::to_string(now)); }
 
 bool is_view(const TableRecord& table) { return table.type == "VIRTUAL_VIEW"; }
 

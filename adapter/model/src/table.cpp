@@ -34,7 +34,7 @@ bool has_zero_length(const DataType& type) {
 void check_columns(const Table& table) {
   std::map<std::string_view, const Column*> metadata_keys;
   for (const Column& column : table.columns) {
-    if (detail::trim(column.name).empty()) refuse(column.name, "a name cannot be blank");
+    if (std::ranges::all_of(column.name, detail::is_space)) refuse(column.name, "a name cannot be blank");
     if (has_zero_length(column.type)) {
       refuse(column.name, fmt::format("{} cannot be stored", to_string(column.type)), "CAST it to a longer type");
     }
@@ -90,7 +90,10 @@ void check_watermark(const Watermark& watermark, const Column& column) {
 }  // namespace
 
 std::string to_string(const ObjectPath& path) {
-  return quote_identifier(path.database) + '.' + quote_identifier(path.name);
+  std::string text;
+  detail::append_identifier(text, path.database);
+  detail::append_identifier(text += '.', path.name);
+  return text;
 }
 
 bool operator==(const Column& a, const Column& b) {
@@ -109,13 +112,6 @@ bool is_hive_compatible(const Table& table) {
     return option != table.options.end() && detail::iequals(option->second, value);
   };
   return says("connector", "hive") || says("is_generic", "false");
-}
-
-std::string detail::suggest_column(std::string_view name, std::span<const Column> columns) {
-  std::vector<std::string> names;
-  names.reserve(columns.size());
-  for (const Column& column : columns) names.push_back(column.name);
-  return suggest(name, names);
 }
 
 void validate(Table& table) {

@@ -4,10 +4,12 @@
 #include <boost/json/serializer.hpp>
 #include <boost/json/stream_parser.hpp>
 #include <boost/json/value.hpp>
+#include <cstring>
 #include <utility>
 
 #include "hivelink/conversion.hpp"
 #include "hivelink/detail/text.hpp"
+#include "hivelink/detail/text_buffer.hpp"
 #include "hivelink/embedded_metastore.hpp"
 #include "hivelink/metastore_rules.hpp"
 
@@ -68,62 +70,84 @@ void fields(Record& record, auto& visit) {
 template <typename T>
 concept List = std::same_as<T, std::vector<typename T::value_type>>;
 
-// Writes straight into a string, as building a json::value first would take as long as translating the table.
+std::size_t count_special(std::string_view text) {
+  return detail::count_bytes(text, [](unsigned char c) { return (c < ' ') | (c == '"') | (c == '\\'); });
+}
+
+// Writes straight into a buffer, as building a json::value first would take longer than translating the table.
 class JsonWriter {
  public:
   /// Valid until the next call.
   std::string_view text_of(Record& record) {
-    out_.clear();
-    write(record);
-    return out_;
+    // Most records need no escapes. One look at the whole shows that, far faster than a look at each text.
+    for (const bool escaping : {false, true}) {
+      escaping_ = escaping;
+      quotes_ = 0;
+      out_.clear();
+      write(record);
+      if (count_special(out_.view()) == quotes_) break;
+    }
+    return out_.view();
   }
 
  private:
-  void write_text(std::string_view text) {
+  [[gnu::always_inline]] void write_text(std::string_view text) {
+    if (escaping_ && count_special(text) != 0) return write_escaped(text);
+    char* const quoted = out_.extend(text.size() + 2);
+    quoted[0] = quoted[text.size() + 1] = '"';
+    std::memcpy(quoted + 1, text.data(), text.size());
+    quotes_ += 2;
+  }
+
+  void write_escaped(std::string_view text) {
     serializer_.reset(json::string_view(text));
     while (!serializer_.done()) out_ += serializer_.read(piece_.data(), piece_.size());
   }
 
-  void separate() {
-    if (out_.back() != '{' && out_.back() != '[') out_ += ',';
-  }
-
   template <typename T>
-  void write_member(std::string_view key, T& value) {
-    separate();
+  [[gnu::always_inline]] void write_member(std::string_view key, T& value) {
     write_text(key);
     out_ += ':';
     write(value);
+    out_ += ',';
+  }
+
+  // Takes the place of the comma after the last item.
+  void close(char bracket) {
+    if (out_.view().back() == ',') out_.pop_back();
+    out_ += bracket;
   }
 
   template <typename T>
   void write(T& in) {
-    if constexpr (std::same_as<T, std::string>) {
+    if constexpr (std::convertible_to<T, std::string_view>) {
       write_text(in);
     } else if constexpr (std::integral<T>) {
       out_ += fmt::format("{}", in);
     } else if constexpr (List<T>) {
       out_ += '[';
       for (auto& item : in) {
-        separate();
         write(item);
+        out_ += ',';
       }
-      out_ += ']';
+      close(']');
     } else {
       out_ += '{';
-      if constexpr (std::same_as<T, Properties>) {
-        for (auto& [key, value] : in) write_member(key, value);
+      if constexpr (std::same_as<T, Properties> || std::same_as<T, Parameters>) {
+        for (const auto& [key, value] : in) write_member(key, value);
       } else {
         auto visit = [&]<typename Field>(const char* key, Field& field, Presence presence = Presence::always) {
           if (presence == Presence::always || field != Field{}) write_member(key, field);
         };
         fields(in, visit);
       }
-      out_ += '}';
+      close('}');
     }
   }
 
-  std::string out_;
+  detail::TextBuffer out_;
+  bool escaping_ = false;
+  std::size_t quotes_ = 0;
   json::serializer serializer_;
   std::array<char, 4096> piece_{};
 };
@@ -147,6 +171,10 @@ void read(const json::value& in, std::string_view key, T& out) {
     expected(error ? nullptr : &out, key, "a whole number");
   } else if constexpr (List<T>) {
     for (const json::value& item : expected(in.if_array(), key, "an array")) read(item, key, out.emplace_back());
+  } else if constexpr (std::same_as<T, Parameters>) {
+    Properties properties;
+    read(in, key, properties);
+    out = properties;
   } else if constexpr (std::same_as<T, Properties>) {
     for (const auto& item : expected(in.if_object(), key, "an object")) read(item.value(), key, out[item.key()]);
   } else {
@@ -196,7 +224,7 @@ ObjectPath add_record(const json::value& value, HiveCatalog& catalog) {
 
 Record record_of(HiveCatalog& catalog, const ObjectPath& path) {
   Record record{.table = *catalog.metastore().get_table(path)};
-  record.table.parameters.erase(std::string(ddl_time_key));
+  record.table.parameters.erase(ddl_time_key);
   if (is_generic(record.table)) return record;
   const ConstraintRecords constraints = catalog.metastore().get_constraints(path);
   for (const NotNullRecord& item : constraints.not_null) record.not_null.push_back(item.column);
@@ -232,8 +260,10 @@ Definitions read_json_records(std::span<const Source> files) {
 }
 
 void write_json_records(const Definitions& defined, const std::function<void(std::string_view)>& write) {
-  std::map<std::size_t, const ObjectPath*> in_order;
-  for (const auto& [path, origin] : defined.tables) in_order.emplace(origin.order, &path);
+  std::vector<std::pair<std::size_t, const ObjectPath*>> in_order;
+  in_order.reserve(defined.tables.size());
+  for (const auto& [path, origin] : defined.tables) in_order.emplace_back(origin.order, &path);
+  std::ranges::sort(in_order);
   JsonWriter writer;
   write("[");
   std::string_view separator = "\n";

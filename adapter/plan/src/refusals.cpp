@@ -22,8 +22,7 @@ std::optional<Diagnostic> refusal_of(Check check) {
 }
 
 bool is_transactional(const TableRecord& record) {
-  const auto found = record.parameters.find("transactional");
-  return found != record.parameters.end() && detail::iequals(found->second, "true");
+  return detail::iequals(record.parameters.get("transactional").value_or(""), "true");
 }
 
 }  // namespace

@@ -38,9 +38,17 @@ void Clauses::warn(Span span, std::string message, std::string hint) const {
   if (warn_) warn_({std::move(message), std::move(hint), source().locate(span)});
 }
 
+void Clauses::reserve_columns(SchemaDecl& schema) const {
+  // A column has at least three tokens. A session holds all statements of a script, so wider tables must grow.
+  const std::size_t columns = std::min<std::size_t>(remaining() / 3, 32);
+  schema.columns.reserve(columns);
+  schema.spans.reserve(columns);
+}
+
 Name Clauses::name(std::size_t most_parts, std::string_view what) {
   const Token& first = peek();
   Name result;
+  result.parts.reserve(most_parts);
   do {
     // Flink reserves DEFAULT, but it is the name of every metastore's first database and cannot be mistaken.
     const bool is_default = at("DEFAULT") && (most_parts == 2 || at(".", 1));
@@ -72,16 +80,13 @@ IfMissing Clauses::if_exists() { return accept_all({"IF", "EXISTS"}) ? IfMissing
 
 std::string Clauses::comment() { return accept("COMMENT") ? string_literal("a comment") : ""; }
 
-void Clauses::column_comment(Column& column) {
-  if (!at("COMMENT")) return;
-  column.comment = comment();
-  column.has_empty_comment = column.comment.empty();
-}
-
-Placement Clauses::placement() {
-  if (accept("FIRST")) return {.first = true};
-  if (accept("AFTER")) return {.after = column_name()};
-  return {};
+void Clauses::placement(SchemaDecl& schema) {
+  const std::size_t column = schema.columns.size() - 1;
+  if (accept("FIRST")) {
+    schema.placements[column].first = true;
+  } else if (accept("AFTER")) {
+    schema.placements[column].after = column_name();
+  }
 }
 
 Cascade Clauses::cascade() {
@@ -180,10 +185,10 @@ PartitionSpec Clauses::partition_spec() {
   return spec;
 }
 
-bool Clauses::primary_key(SchemaDecl& schema, const ColumnDecl* column) {
+bool Clauses::constraint(SchemaDecl& schema, KeyOf of) {
   const Token& first = peek();
   const bool at_key = at("PRIMARY") && (!hive() || at("KEY", 1));
-  const bool at_unique = at("UNIQUE") && (!hive() || column != nullptr || at("(", 1));
+  const bool at_unique = at("UNIQUE") && (!hive() || of == KeyOf::last_column || at("(", 1));
   if (!at_key && !at_unique && !at("CONSTRAINT")) return false;
 
   KeyDecl key;
@@ -193,7 +198,7 @@ bool Clauses::primary_key(SchemaDecl& schema, const ColumnDecl* column) {
                       "Flink has only PRIMARY KEY and NOT NULL");
   }
   expect_all({"PRIMARY", "KEY"});
-  key.columns = column != nullptr ? std::vector<ColumnName>{{column->column.name, column->name_span}} : column_names();
+  key.columns = of == KeyOf::last_column ? std::vector{schema.last_name()} : column_names();
   key.span = span_from(first);
   if (schema.key) {
     fail<InvalidArgument>(key.span, "the table already has a primary key",

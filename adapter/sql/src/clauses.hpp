@@ -12,11 +12,13 @@ namespace hivelink::sql {
 inline constexpr std::string_view hive_dialect_hint =
     "this is Hive's DDL; run SET 'table.sql-dialect' = 'hive' first, or pass --from hive";
 
+enum class KeyOf { last_column, following_list };
+
 /// A cursor that also reads the clauses which several statements share.
 class Clauses : public detail::TokenCursor {
  public:
-  Clauses(const Source& source, Dialect dialect, Variables variables, WarningHandler warn)
-      : TokenCursor(source, dialect), variables_(variables), warn_(std::move(warn)) {}
+  Clauses(const Source& source, Dialect dialect, std::size_t offset, Variables variables, WarningHandler warn)
+      : TokenCursor(source, dialect, offset), variables_(variables), warn_(std::move(warn)) {}
 
   [[nodiscard]] bool hive() const { return dialect() == Dialect::hive; }
   [[nodiscard]] const WarningHandler& warnings() const { return warn_; }
@@ -35,6 +37,9 @@ class Clauses : public detail::TokenCursor {
     if (!accept(")")) fail_expected("`,` or `)`", at_end() ? "a closing parenthesis is missing" : "");
   }
 
+  /// Makes room for the list of columns that comes next.
+  void reserve_columns(SchemaDecl& schema) const;
+
   Name name(std::size_t most_parts, std::string_view what);
   ColumnName column_name();
   std::vector<ColumnName> column_names();
@@ -42,8 +47,13 @@ class Clauses : public detail::TokenCursor {
   IfMissing if_exists();
   /// Empty if there is no COMMENT.
   std::string comment();
-  void column_comment(Column& column);
-  Placement placement();
+  void column_comment(Column& column) {
+    if (!at("COMMENT")) return;
+    column.comment = comment();
+    column.has_empty_comment = column.comment.empty();
+  }
+  /// FIRST or AFTER for the schema's last column, if either is next.
+  void placement(SchemaDecl& schema);
   Cascade cascade();
   /// Hive's PURGE, which is accepted and not obeyed.
   void purge();
@@ -60,14 +70,17 @@ class Clauses : public detail::TokenCursor {
   /// `PARTITION (key = value, ...)`
   PartitionSpec partition_spec();
 
-  /// Reads `[CONSTRAINT name] PRIMARY KEY` into `schema` if it is next: for `column`, or without one for the list that
-  /// follows. The caller reads what the dialect puts after it.
-  bool primary_key(SchemaDecl& schema, const ColumnDecl* column);
+  /// Reads `[CONSTRAINT name] PRIMARY KEY` into `schema` if it is next. The caller reads what the dialect puts after
+  /// it.
+  [[gnu::always_inline]] bool primary_key(SchemaDecl& schema, KeyOf of) {
+    return (at("PRIMARY") || at("UNIQUE") || at("CONSTRAINT")) && constraint(schema, of);
+  }
 
   /// Checks that a statement that is not parsed has not swallowed the ones after it.
   Job job(std::string what);
 
  private:
+  bool constraint(SchemaDecl& schema, KeyOf of);
   std::string filled(const std::string& value, Span span) const;
 
   Variables variables_;

@@ -24,7 +24,7 @@ bool is_any(const Token& token, std::initializer_list<std::string_view> words) {
 
 std::string as_typed(const std::string& name) {
   const Token token = detail::lex(name, 0, Dialect::flink);
-  const bool bare = token.kind == TokenKind::word && token.text == name && !detail::is_reserved_word(name);
+  const bool bare = token.kind == TokenKind::word && token.text == name && !detail::is_reserved_word(token);
   return bare ? name : detail::quote_identifier(name);
 }
 

@@ -8,7 +8,7 @@
 namespace hivelink::sql {
 namespace {
 
-std::string word_for(TableKind kind) { return kind == TableKind::view ? "view" : "table"; }
+std::string_view word_for(TableKind kind) { return kind == TableKind::view ? "view" : "table"; }
 TableKind kind_of(const Table& table) { return table.view ? TableKind::view : TableKind::table; }
 
 // Nothing if there is neither. Works for a table that cannot be read, so that it can be dropped.
@@ -61,9 +61,10 @@ FullName Executor::permanent_table() const {
   return name;
 }
 
-Result Executor::store(Table table, IfExists if_exists) {
+Result Executor::store(Table&& table, IfExists if_exists) {
   const FullName name = workspace_.object_name(subject());
-  const std::string kind = word_for(kind_of(table));
+  const std::string_view kind = word_for(kind_of(table));
+  const std::string_view created = table.view ? "created view" : "created table";
   if (temporary()) {
     validate(table);
     if (workspace_.temporary_tables.emplace(name, std::move(table)).second) {
@@ -73,17 +74,17 @@ Result Executor::store(Table table, IfExists if_exists) {
   } else if (if_exists == IfExists::ignore && is_listed(name)) {
     validate(table);
   } else if (workspace_.catalog(name.catalog).create_table(name.path, std::move(table), if_exists)) {
-    return wrote("created " + kind, name);
+    return wrote(created, name);
   }
   return unchanged(kind, name, "already exists");
 }
 
-Result Executor::run(const CreateTable& create) { return store(resolve_table(create, context()), create.if_exists); }
+Result Executor::run(CreateTable& create) { return store(resolve_table(create, context()), create.if_exists); }
 
 Result Executor::run(const CreateView& create) { return store(resolve_view(create, context()), create.if_exists); }
 
 Result Executor::run(const DropTable& drop) {
-  const std::string kind = word_for(drop.kind);
+  const std::string_view kind = word_for(drop.kind);
   if (temporary()) {
     const FullName name = workspace_.object_name(subject());
     const auto found = workspace_.temporary_tables.find(name);
@@ -97,7 +98,7 @@ Result Executor::run(const DropTable& drop) {
   Catalog& catalog = workspace_.catalog(name.catalog);
   const bool dropped = is_there(find_kind(catalog, name.path), drop.kind, drop.if_missing, name.path) &&
                        catalog.drop_table(name.path, drop.if_missing);
-  return dropped ? wrote("dropped " + kind, name) : unchanged(kind, name, "does not exist");
+  return dropped ? wrote(fmt::format("dropped {}", kind), name) : unchanged(kind, name, "does not exist");
 }
 
 Result Executor::run(const AlterTable& alter) {
@@ -113,7 +114,8 @@ Result Executor::run(const AlterTable& alter) {
   } else {
     catalog.alter_table(name.path, edit, alter.if_missing);
   }
-  return found ? wrote("altered " + word_for(alter.kind), name) : unchanged("table", name, "does not exist");
+  return found ? wrote(fmt::format("altered {}", word_for(alter.kind)), name)
+               : unchanged("table", name, "does not exist");
 }
 
 Result Executor::run(const RenameTable& rename) {

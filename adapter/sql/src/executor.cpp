@@ -3,8 +3,9 @@
 
 #include <fmt/core.h>
 
-#include "clauses.hpp"
+#include "hivelink/detail/text_buffer.hpp"
 #include "hivelink/in_memory_catalog.hpp"
+#include "parser.hpp"
 
 namespace hivelink::sql {
 namespace {
@@ -23,9 +24,14 @@ constexpr std::string_view help_text = R"(Statements end with a semicolon.
   QUIT
 )";
 
-std::string display(const FullName& name) {
-  if (name.path.name.empty()) return quote_identifier(name.path.database);
-  return name.path.database.empty() ? quote_identifier(name.path.name) : to_string(name.path);
+std::string display(const FullName& name, std::string_view lead = {}) {
+  const auto& [database, object] = name.path;
+  detail::TextBuffer text;
+  if (!lead.empty()) text.append(lead) += ' ';
+  if (!database.empty()) text.append_quoted(database, '`');
+  if (!database.empty() && !object.empty()) text += '.';
+  if (!object.empty()) text.append_quoted(object, '`');
+  return text.str();
 }
 
 Result done(std::string text) { return {.text = std::move(text)}; }
@@ -45,7 +51,7 @@ const SchemaDecl* schema_of(const Statement& statement) {
 }  // namespace
 
 Result wrote(std::string_view what_happened, const FullName& name) {
-  return {.text = std::string(what_happened) + ' ' + display(name), .written_catalog = name.catalog};
+  return {.text = display(name, what_happened), .written_catalog = name.catalog};
 }
 
 Result unchanged(std::string_view kind, const FullName& name, std::string_view why) {
@@ -57,12 +63,12 @@ void refuse_job(const Job& job, std::optional<Location> location) {
                     "run it in Flink's SQL client, with a HiveCatalog on this metastore", std::move(location));
 }
 
-Result Executor::execute(const Statement& statement, const Source& source) {
+Result Executor::execute(Statement& statement, const Source& source) {
   statement_ = &statement;
   source_ = &source;
   column_spans_.reset();
   try {
-    Result result = std::visit([this](const auto& action) { return this->run(action); }, statement.action);
+    Result result = std::visit([this](auto& action) { return this->run(action); }, statement.action);
     statement_ = nullptr;
     return result;
   } catch (Error& error) {
@@ -77,12 +83,15 @@ Result Executor::execute(const Statement& statement, const Source& source) {
 std::optional<Span> Executor::span_of_column(const std::string& name) const {
   if (!column_spans_) {
     auto& spans = column_spans_.emplace();
-    if (const SchemaDecl* schema = schema_of(*statement_)) {
+    const Statement whole = Parser::again(*statement_, *source_, Variables::keep);
+    if (const SchemaDecl* schema = schema_of(whole)) {
       const auto mention = [&](const ColumnName& column) { spans[column.text] = column.span; };
       std::ranges::for_each(schema->partition_keys, mention);
       if (schema->key) std::ranges::for_each(schema->key->columns, mention);
-      for (const ColumnDecl& decl : schema->columns) spans[decl.column.name] = decl.type_span;
-      for (const ColumnDecl& decl : schema->columns) spans.emplace(detail::to_lower(decl.column.name), decl.type_span);
+      for (std::size_t i = 0; i < schema->columns.size(); ++i) {
+        spans[schema->columns[i].name] = schema->spans[i].type;
+        spans.emplace(detail::to_lower(schema->columns[i].name), schema->spans[i].type);
+      }
     }
   }
   const auto found = column_spans_->find(name);

@@ -18,8 +18,8 @@ class Executor {
   /// Both must outlive it.
   Executor(Workspace& workspace, const SessionOptions& options) : workspace_(workspace), options_(options) {}
 
-  /// Errors leave with their place in `source`.
-  Result execute(const Statement& statement, const Source& source);
+  /// Errors leave with their place in `source`. A CREATE TABLE loses its columns and options; see Parser::again.
+  Result execute(Statement& statement, const Source& source);
 
   /// Gives a diagnostic without a place that of the running statement, or of the column it is about.
   void locate(Diagnostic& diagnostic) const;
@@ -48,7 +48,7 @@ class Executor {
   static Result run(const Quit& quit);
   static Result run(const Job& job);
 
-  Result run(const CreateTable& create);
+  Result run(CreateTable& create);
   Result run(const CreateView& create);
   Result run(const DropTable& drop);
   Result run(const AlterTable& alter);
@@ -57,7 +57,7 @@ class Executor {
   Result run(const DropPartitions& drop);
   Result run(const AlterPartition& alter);
 
-  Result store(Table table, IfExists if_exists);
+  Result store(Table&& table, IfExists if_exists);
   [[nodiscard]] bool is_listed(const FullName& name);
   [[nodiscard]] FullName permanent_table() const;
   [[nodiscard]] FullName function() const;

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "clauses.hpp"
+#include "hivelink/detail/in_place.hpp"
 #include "hivelink/detail/type_parser.hpp"
 
 namespace hivelink::sql {
@@ -23,14 +24,15 @@ DataType with_row_nullability(const DataType& type) {
   return detail::with_fields(type, std::move(fields));
 }
 
-DataType column_type(Clauses& in, ColumnDecl& decl) {
-  const Token& first = in.peek();
-  DataType written = detail::parse_type(in, detail::TypeSyntax::ddl);
-  decl.type_span = in.span_from(first);
-  if (written.fields().empty()) return written;
+bool holds_row(const DataType& type) {
+  return type.kind() == TypeKind::row || std::ranges::any_of(type.fields(), holds_row, &Field::type);
+}
 
+// What Flink's DDL leaves of the ROWs in a column's type.
+[[gnu::noinline]] DataType with_stored_rows(const Clauses& in, const Column& column, Span span) {
+  const DataType& written = column.type;
   const auto warn = [&](std::string_view loss, std::string hint) {
-    in.warn(decl.type_span, fmt::format("column {}: {}", quote_identifier(decl.column.name), loss), std::move(hint));
+    in.warn(span, fmt::format("column {}: {}", quote_identifier(column.name), loss), std::move(hint));
   };
   const DataType plain = detail::without_field_comments(written);
   if (plain != written) warn("Flink does not keep comments on ROW fields; they are not stored", {});
@@ -42,40 +44,46 @@ DataType column_type(Clauses& in, ColumnDecl& decl) {
   return stored;
 }
 
-bool primary_key(Clauses& in, SchemaDecl& schema, const ColumnDecl* column) {
-  if (!in.primary_key(schema, column)) return false;
-  if (!in.accept_all({"NOT", "ENFORCED"})) {
-    in.fail<InvalidArgument>(schema.key->span, "Flink cannot enforce a primary key", "add NOT ENFORCED after it");
+void expect_not_enforced(Clauses& in, const KeyDecl& key) {
+  if (in.accept_all({"NOT", "ENFORCED"})) return;
+  in.fail<InvalidArgument>(key.span, "Flink cannot enforce a primary key", "add NOT ENFORCED after it");
+}
+
+// After METADATA.
+void metadata(Clauses& in, Column& column) {
+  column.kind = ColumnKind::metadata;
+  if (in.accept("FROM")) {
+    column.metadata_key = in.string_literal("a metadata key");
+    if (column.metadata_key.empty()) in.fail(in.previous().span(), "a metadata key cannot be empty");
   }
-  return true;
+  if (column.metadata_key == column.name) column.metadata_key.clear();
+  column.is_virtual = in.accept("VIRTUAL");
+}
+
+// After the type of the schema's last column.
+void column_traits(Clauses& in, SchemaDecl& schema) {
+  if (in.accept("METADATA")) return metadata(in, schema.columns.back());
+  if (in.primary_key(schema, KeyOf::last_column)) expect_not_enforced(in, *schema.key);
 }
 
 void column(Clauses& in, SchemaDecl& schema, Placing placing) {
-  ColumnDecl& decl = schema.columns.emplace_back();
-  decl.name_span = in.peek().span();
-  decl.column.name = in.identifier("a column name");
-  if (in.accept("AS")) {
-    const Token& first = in.peek();
-    decl.column.kind = ColumnKind::computed;
-    decl.expression = detail::parse_expression(in);
-    decl.type_span = in.span_from(first);
-  } else {
-    decl.column.type = column_type(in, decl);
-    if (in.at(",")) return;
-    if (in.accept("METADATA")) {
-      decl.column.kind = ColumnKind::metadata;
-      if (in.accept("FROM")) {
-        decl.column.metadata_key = in.string_literal("a metadata key");
-        if (decl.column.metadata_key.empty()) in.fail(in.previous().span(), "a metadata key cannot be empty");
-      }
-      if (decl.column.metadata_key == decl.column.name) decl.column.metadata_key.clear();
-      decl.column.is_virtual = in.accept("VIRTUAL");
-    } else {
-      primary_key(in, schema, &decl);
-    }
+  const Span name = in.peek().span();
+  const bool computed = in.at("AS", 1);
+  const Token& first = in.peek(computed ? 2 : 1);
+  Column& column = schema.columns.emplace_back(detail::InPlace{[&] {
+    return Column{.name = in.identifier("a column name"),
+                  .type = in.accept("AS") ? DataType() : detail::parse_type(in, detail::TypeSyntax::ddl)};
+  }});
+  if (computed) {
+    column.kind = ColumnKind::computed;
+    schema.computed.push_back({schema.spans.size(), detail::parse_expression(in)});
   }
-  in.column_comment(decl.column);
-  if (placing == Placing::yes) decl.placement = in.placement();
+  const Span type = schema.spans.emplace_back(name, in.span_from(first)).type;
+  if (!column.type.fields().empty() && holds_row(column.type)) column.type = with_stored_rows(in, column, type);
+  if (in.at(",")) return;
+  if (!computed) column_traits(in, schema);
+  in.column_comment(column);
+  if (placing == Placing::yes) in.placement(schema);
 }
 
 void watermark(Clauses& in, SchemaDecl& schema) {
@@ -94,7 +102,8 @@ void watermark(Clauses& in, SchemaDecl& schema) {
 
 void element(Clauses& in, SchemaDecl& schema, Placing placing) {
   if (in.at("WATERMARK") && in.at("FOR", 1)) return watermark(in, schema);
-  if (!primary_key(in, schema, nullptr)) column(in, schema, placing);
+  if (in.primary_key(schema, KeyOf::following_list)) return expect_not_enforced(in, *schema.key);
+  column(in, schema, placing);
 }
 
 void refuse_distribution(const Clauses& in) {
@@ -228,10 +237,11 @@ TableChange table_change(Clauses& in) {
 }  // namespace
 
 Action parse_flink_create_table(Clauses& in, IfExists if_exists) {
-  CreateTable table{.if_exists = if_exists};
+  Action action(std::in_place_type<CreateTable>);
+  CreateTable& table = std::get<CreateTable>(action);
+  table.if_exists = if_exists;
   if (in.at("(")) {
-    constexpr std::size_t usual_columns = 32;
-    table.schema.columns.reserve(usual_columns);
+    in.reserve_columns(table.schema);
     in.list([&] { element(in, table.schema, Placing::no); });
   }
   table.comment = in.comment();
@@ -243,10 +253,13 @@ Action parse_flink_create_table(Clauses& in, IfExists if_exists) {
     });
   }
   if (in.accept("WITH")) table.options = in.properties();
-  if (in.accept("AS")) return in.job("CREATE TABLE ... AS");
+  if (in.accept("AS")) {
+    action = in.job("CREATE TABLE ... AS");
+    return action;
+  }
   if (in.accept("LIKE")) table.like = like(in);
   if (!in.at_end()) expect_table_end(in);
-  return table;
+  return action;
 }
 
 Action parse_flink_alter_table(Clauses& in, IfMissing if_missing) {

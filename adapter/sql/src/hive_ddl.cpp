@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include <set>
 
 #include "ddl_parts.hpp"

@@ -89,7 +89,7 @@ Edit<Storage> named_serde(Clauses& in) {
 // After ROW FORMAT DELIMITED.
 Edit<Storage> delimiters(Clauses& in) {
   Properties parameters;
-  const auto clause = [&](std::initializer_list<std::string_view> words, std::initializer_list<const char*> keys) {
+  const auto clause = [&](std::initializer_list<detail::Keyword> words, std::initializer_list<const char*> keys) {
     if (!in.accept_all(words)) return;
     const std::string value = in.string_literal("a character");
     for (const char* key : keys) parameters[key] = value;

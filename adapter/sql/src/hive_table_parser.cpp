@@ -26,7 +26,7 @@ void constraint_traits(Clauses& in) {
   }
 }
 
-void column_constraints(Clauses& in, SchemaDecl& schema, ColumnDecl& decl) {
+void column_constraints(Clauses& in, SchemaDecl& schema, Column& column) {
   while (true) {
     if (in.at("CONSTRAINT") && in.at("NOT", 2)) {
       in.next();
@@ -37,41 +37,39 @@ void column_constraints(Clauses& in, SchemaDecl& schema, ColumnDecl& decl) {
                            "Flink has only PRIMARY KEY and NOT NULL");
     }
     if (in.accept_all({"NOT", "NULL"})) {
-      decl.column.type = decl.column.type.not_null();
-    } else if (!in.primary_key(schema, &decl)) {
+      column.type = column.type.not_null();
+    } else if (!in.primary_key(schema, KeyOf::last_column)) {
       return;
     }
     constraint_traits(in);
   }
 }
 
-ColumnDecl& column(Clauses& in, SchemaDecl& schema) {
-  ColumnDecl& decl = schema.columns.emplace_back();
+void column(Clauses& in, SchemaDecl& schema) {
   ColumnName name = in.column_name();
-  decl.column.name = std::move(name.text);
-  decl.name_span = name.span;
+  Column& column = schema.columns.emplace_back(std::move(name.text));
   const Token& first = in.peek();
   const HiveType type = detail::parse_hive_type(in, in.warnings());
-  decl.type_span = in.span_from(first);
+  const Span type_span = schema.spans.emplace_back(name.span, in.span_from(first)).type;
   try {
-    decl.column.type = to_flink(type, decl.column.name);
+    column.type = to_flink(type, column.name);
   } catch (Error& error) {
-    error.diagnostic().location = in.source().locate(decl.type_span);
+    error.diagnostic().location = in.source().locate(type_span);
     throw;
   }
-  column_constraints(in, schema, decl);
-  in.column_comment(decl.column);
-  return decl;
+  column_constraints(in, schema, column);
+  in.column_comment(column);
 }
 
 bool table_constraint(Clauses& in, SchemaDecl& schema) {
-  if (!in.primary_key(schema, nullptr)) return false;
+  if (!in.primary_key(schema, KeyOf::following_list)) return false;
   constraint_traits(in);
   return true;
 }
 
 SchemaDecl columns(Clauses& in) {
   SchemaDecl schema;
+  in.reserve_columns(schema);
   in.list([&] {
     if (!table_constraint(in, schema)) column(in, schema);
   });
@@ -112,7 +110,8 @@ PartitionSelection dropped_partitions(Clauses& in) {
       return;
     }
     const auto comparisons = {"<", "<=", ">", ">=", "<>", "!="};
-    if (std::ranges::none_of(comparisons, [&](auto sign) { return in.at(sign); })) in.fail_expected("a comparison");
+    if (std::ranges::none_of(comparisons, [&](std::string_view sign) { return in.at(sign); }))
+      in.fail_expected("a comparison");
     const std::string_view comparison = in.next().text;
     const bool is_number = in.peek().kind == detail::TokenKind::number || in.at("-");
     const std::optional<std::string> value = in.partition_value();
@@ -148,11 +147,11 @@ std::vector<TableChange> change_column(Clauses& in) {
   in.accept("COLUMN");
   ColumnName from = in.column_name();
   SchemaDecl schema;
-  ColumnDecl& decl = column(in, schema);
-  decl.placement = in.placement();
+  column(in, schema);
+  in.placement(schema);
   std::vector<TableChange> changes;
-  if (from.text != decl.column.name) {
-    changes.emplace_back(change::RenameColumn{std::move(from), {decl.column.name, decl.name_span}});
+  if (ColumnName to = schema.last_name(); from.text != to.text) {
+    changes.emplace_back(change::RenameColumn{std::move(from), std::move(to)});
   }
   changes.emplace_back(change::Modify{.schema = std::move(schema), .dialect = Dialect::hive});
   return changes;
@@ -213,8 +212,8 @@ Action parse_hive_create_table(Clauses& in, IfExists if_exists, bool external) {
   table.comment = in.comment();
   if (in.accept_all({"PARTITIONED", "BY"})) {
     in.list([&] {
-      const ColumnDecl& key = column(in, table.schema);
-      table.schema.partition_keys.push_back({key.column.name, key.name_span});
+      column(in, table.schema);
+      table.schema.partition_keys.push_back(table.schema.last_name());
     });
   }
   table.storage = parse_storage_clauses(in, table.options);

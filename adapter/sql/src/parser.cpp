@@ -88,11 +88,7 @@ Edit<Database> database_change(Clauses& in) {
 Action view_body(Clauses& in, IfExists if_exists, Lifetime lifetime) {
   CreateView view{.if_exists = if_exists};
   if (in.at("(")) {
-    in.list([&] {
-      ColumnName name = in.column_name();
-      view.columns.push_back(
-          {.column = {.name = std::move(name.text), .comment = in.hive() ? in.comment() : ""}, .name_span = name.span});
-    });
+    in.list([&] { view.columns.push_back({in.column_name(), in.hive() ? in.comment() : ""}); });
   }
   view.comment = in.comment();
   if (in.hive() && in.accept("TBLPROPERTIES")) view.options = in.properties();
@@ -162,28 +158,42 @@ std::optional<Dialect> dialect_named(std::string_view value) {
 }
 
 Parser::Parser(const Source& script, Options options)
-    : in_(script, script.text().starts_with(hive_dialect_line) ? Dialect::hive : options.dialect, options.variables,
+    : in_(script, script.text().starts_with(hive_dialect_line) ? Dialect::hive : options.dialect, 0, options.variables,
           std::move(options.warn)),
       dialect_(in_.dialect()),
       default_dialect_(options.default_dialect) {}
 
-std::optional<Statement> Parser::next() {
+Parser::Parser(const Source& script, const Statement& statement, Variables variables)
+    : in_(script, statement.dialect, statement.span.offset, variables, {}),
+      dialect_(statement.dialect),
+      default_dialect_(statement.dialect) {}
+
+Statement Parser::again(const Statement& statement, const Source& script, Variables variables) {
+  return Parser(script, statement, variables).statement();
+}
+
+bool Parser::advance() {
   do {
-    if (std::exchange(started_, true) && !in_.next_statement(dialect_)) return std::nullopt;
+    if (std::exchange(started_, true) && !in_.next_statement(dialect_)) return false;
   } while (in_.at_end());
-  std::optional<Statement> statement(std::in_place);
-  statement->action = action(*statement);
+  return true;
+}
+
+Statement Parser::statement() {
+  Head head;
+  // The action is made in its place, and fills in the head meanwhile.
+  Statement statement{action(head), std::move(head.subject), head.lifetime, in_.dialect()};
   in_.expect_end();
-  statement->span = in_.statement_span();
+  statement.span = in_.statement_span();
   return statement;
 }
 
-Action Parser::action(Statement& statement) {
-  if (in_.accept("CREATE")) return create(statement);
-  if (in_.accept("ALTER")) return alter(statement);
-  if (in_.accept("DROP")) return drop(statement);
-  if (in_.accept("SHOW")) return parse_show(in_, statement.subject);
-  if (in_.accept("DESCRIBE") || in_.accept("DESC")) return parse_describe(in_, statement.subject);
+Action Parser::action(Head& head) {
+  if (in_.accept("CREATE")) return create(head);
+  if (in_.accept("ALTER")) return alter(head);
+  if (in_.accept("DROP")) return drop(head);
+  if (in_.accept("SHOW")) return parse_show(in_, head.subject);
+  if (in_.accept("DESCRIBE") || in_.accept("DESC")) return parse_describe(in_, head.subject);
   if (in_.accept("SET")) return set();
   if (in_.accept("RESET")) return reset();
   if (in_.accept("USE")) {
@@ -191,7 +201,7 @@ Action Parser::action(Statement& statement) {
     if (in_.peek(1).kind != TokenKind::end && !in_.at(".", 1) && in_.accept("CATALOG")) {
       return UseCatalog{catalog_name(in_)};
     }
-    statement.subject = in_.name(2, "a database name");
+    head.subject = in_.name(2, "a database name");
     return UseDatabase{};
   }
   if (in_.accept("HELP")) return Help{};
@@ -205,30 +215,30 @@ Action Parser::action(Statement& statement) {
   in_.fail_expected("a statement", detail::suggest(in_.peek().text, words));
 }
 
-Action Parser::create(Statement& statement) {
+Action Parser::create(Head& head) {
   // Flink replaces a table only with the result of a query; without one this is a plain CREATE.
   if (in_.at("TABLE", 2)) in_.accept_all({"OR", "REPLACE"});
-  statement.lifetime = lifetime(in_);
+  head.lifetime = lifetime(in_);
   if (in_.at("EXTERNAL") && !in_.hive()) in_.fail_expected("TABLE", std::string(hive_dialect_hint));
   const bool external = in_.accept_all({"EXTERNAL", "TABLE"});
   if (external || in_.accept("TABLE")) {
     const IfExists if_exists = in_.if_not_exists();
-    statement.subject = in_.name(3, "a table name");
+    head.subject = in_.name(3, "a table name");
     return in_.hive() ? parse_hive_create_table(in_, if_exists, external) : parse_flink_create_table(in_, if_exists);
   }
   if (in_.accept("VIEW")) {
     const IfExists if_exists = in_.if_not_exists();
-    statement.subject = in_.name(3, "a view name");
-    return view_body(in_, if_exists, statement.lifetime);
+    head.subject = in_.name(3, "a view name");
+    return view_body(in_, if_exists, head.lifetime);
   }
   if (in_.accept("FUNCTION")) {
     const IfExists if_exists = in_.if_not_exists();
-    statement.subject = function_name(in_, statement.lifetime);
+    head.subject = function_name(in_, head.lifetime);
     return CreateFunction{function_body(in_), if_exists};
   }
   if (accept_database(in_)) {
     const IfExists if_exists = in_.if_not_exists();
-    statement.subject = in_.name(2, "a database name");
+    head.subject = in_.name(2, "a database name");
     return CreateDatabase{database_body(in_), if_exists};
   }
   if (in_.accept("CATALOG")) {
@@ -243,23 +253,23 @@ Action Parser::create(Statement& statement) {
   in_.fail_expected("TABLE, VIEW, DATABASE, FUNCTION or CATALOG");
 }
 
-Action Parser::alter(Statement& statement) {
-  statement.lifetime = in_.at("FUNCTION", 1) || in_.at("FUNCTION", 2) ? lifetime(in_) : Lifetime::permanent;
+Action Parser::alter(Head& head) {
+  head.lifetime = in_.at("FUNCTION", 1) || in_.at("FUNCTION", 2) ? lifetime(in_) : Lifetime::permanent;
   if (in_.at("TABLE") || in_.at("VIEW")) {
     const TableKind kind = iequals(in_.next().text, "VIEW") ? TableKind::view : TableKind::table;
     const IfMissing if_missing = kind == TableKind::table ? in_.if_exists() : IfMissing::fail;
-    statement.subject = in_.name(3, "a table name");
+    head.subject = in_.name(3, "a table name");
     if (in_.accept_all({"RENAME", "TO"})) return RenameTable{kind, if_missing, in_.name(3, "a table name")};
     if (kind == TableKind::view) return alter_view(in_);
     return in_.hive() ? parse_hive_alter_table(in_, if_missing) : parse_flink_alter_table(in_, if_missing);
   }
   if (in_.accept("FUNCTION")) {
     const IfMissing if_missing = in_.if_exists();
-    statement.subject = function_name(in_, statement.lifetime);
+    head.subject = function_name(in_, head.lifetime);
     return AlterFunction{function_body(in_), if_missing};
   }
   if (accept_database(in_)) {
-    statement.subject = in_.name(2, "a database name");
+    head.subject = in_.name(2, "a database name");
     return AlterDatabase{database_change(in_)};
   }
   if (in_.accept("CATALOG")) return alter_catalog(in_);
@@ -267,23 +277,23 @@ Action Parser::alter(Statement& statement) {
   in_.fail_expected("TABLE, VIEW, DATABASE, FUNCTION or CATALOG");
 }
 
-Action Parser::drop(Statement& statement) {
-  statement.lifetime = lifetime(in_);
+Action Parser::drop(Head& head) {
+  head.lifetime = lifetime(in_);
   if (in_.at("TABLE") || in_.at("VIEW")) {
     const TableKind kind = iequals(in_.next().text, "VIEW") ? TableKind::view : TableKind::table;
     const IfMissing if_missing = in_.if_exists();
-    statement.subject = in_.name(3, "a table name");
+    head.subject = in_.name(3, "a table name");
     if (in_.hive()) in_.purge();
     return DropTable{kind, if_missing};
   }
   if (in_.accept("FUNCTION")) {
     const IfMissing if_missing = in_.if_exists();
-    statement.subject = function_name(in_, statement.lifetime);
+    head.subject = function_name(in_, head.lifetime);
     return DropFunction{if_missing};
   }
   if (accept_database(in_)) {
     const IfMissing if_missing = in_.if_exists();
-    statement.subject = in_.name(2, "a database name");
+    head.subject = in_.name(2, "a database name");
     return DropDatabase{if_missing, in_.cascade()};
   }
   if (in_.accept("CATALOG")) {

@@ -19,14 +19,26 @@ class Parser {
 
   Parser(const Source& script, Options options);
 
-  /// Nothing at the end of the script. After an exception it goes on with the next statement.
-  std::optional<Statement> next();
+  /// Moves to the next statement, also after an exception. False at the end of the script.
+  bool advance();
+  /// Reads the statement that `advance` moved to.
+  Statement statement();
+
+  /// A statement as it was before it was executed. Its warnings are not repeated.
+  static Statement again(const Statement& statement, const Source& script, Variables variables);
 
  private:
-  Action action(Statement& statement);
-  Action create(Statement& statement);
-  Action alter(Statement& statement);
-  Action drop(Statement& statement);
+  struct Head {
+    Name subject;
+    Lifetime lifetime = Lifetime::permanent;
+  };
+
+  Parser(const Source& script, const Statement& statement, Variables variables);
+
+  Action action(Head& head);
+  Action create(Head& head);
+  Action alter(Head& head);
+  Action drop(Head& head);
   Action set();
   Action reset();
 

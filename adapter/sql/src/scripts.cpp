@@ -38,12 +38,12 @@ std::set<std::string> hive_catalogs_declared(std::span<const Source> scripts, Di
   std::set<std::string> names;
   for (const Source& script : scripts) {
     Parser parser(script, {dialect, dialect});
-    for (bool more = true; more;) {
+    while (true) {
       try {
-        const std::optional<Statement> statement = parser.next();
-        const auto* create = statement ? std::get_if<CreateCatalog>(&statement->action) : nullptr;
+        if (!parser.advance()) break;
+        const Statement statement = parser.statement();
+        const auto* create = std::get_if<CreateCatalog>(&statement.action);
         if (create != nullptr && declares_hive(*create)) names.insert(create->name);
-        more = statement.has_value();
       } catch (const Error&) {
         continue;  // Evaluation reports it.
       }
@@ -117,17 +117,15 @@ class Evaluator {
     Error error;
   };
 
-  // False if `step` failed and that was recorded.
-  template <typename Step>
-  bool guarded(const Source& script, Step step) {
+  // Records a failure of `work`, if the evaluation is to go on.
+  template <typename Work>
+  void guarded(const Source& script, Work work) {
     try {
-      step();
-      return true;
+      work();
     } catch (const Error& error) {
       if (options_.on_error == OnError::stop || error.kind() == ErrorKind::cancelled) throw;
       const auto& location = error.diagnostic().location;
       errors_.push_back({{&script, location ? location->line : 0}, error});
-      return false;
     }
   }
 
@@ -136,16 +134,20 @@ class Evaluator {
     *running_ = &run.executor;
     for (bool goes_on = true; goes_on;) {
       CallScope::check();
-      const bool succeeded = guarded(run.script, [&] {
-        if (!run.pending) run.pending = run.parser.next();
-        goes_on = run.pending && !run.pending->is<Quit>() && attempt(run, *run.pending);
-      });
-      if (goes_on || !succeeded || (run.pending && run.pending->is<Quit>())) {
-        run.pending.reset();
-        ++executed_;
-      }
+      guarded(run.script, [&] { goes_on = step(run); });
+      if (goes_on) ++executed_;
     }
     *running_ = nullptr;
+  }
+
+  // False if the script ends or must wait.
+  bool step(Run& run) {
+    if (!run.pending && !run.parser.advance()) return false;
+    Statement statement = run.pending ? *std::exchange(run.pending, std::nullopt) : run.parser.statement();
+    if (statement.is<Quit>()) return false;
+    if (attempt(run, statement)) return true;
+    run.pending = std::move(statement);
+    return false;
   }
 
   void note(const Run& run, const Statement& statement, std::string message) const {
@@ -156,7 +158,7 @@ class Evaluator {
   }
 
   // False if the statement must wait.
-  bool attempt(Run& run, const Statement& statement) {
+  bool attempt(Run& run, Statement& statement) {
     if (statement.is<Show, Help, AlterCatalog, DropCatalog>()) return true;
     if (const auto* job = std::get_if<Job>(&statement.action)) {
       note(run, statement, fmt::format("skipped {}", job->what));
@@ -167,7 +169,9 @@ class Evaluator {
       return true;
     }
     const std::string& catalog = catalog_named_by(statement, run.workspace);
-    if (!catalogs_->contains(catalog)) {
+    const auto known = catalogs_->find(catalog);
+    const bool counts = known != catalogs_->end() && known->second.catalog == result_.catalog;
+    if (known == catalogs_->end()) {
       if (patience_ == Patience::wait) return false;
       add_other_catalog(catalog, {});
     }
@@ -175,7 +179,6 @@ class Evaluator {
       run.executor.execute(statement, run.script);
       return true;
     }
-    const bool counts = run.workspace.entry(catalog).catalog == result_.catalog;
     return counts || statement.lifetime != Lifetime::permanent ? define(run, statement) : skip(run, statement, catalog);
   }
 
@@ -219,7 +222,7 @@ class Evaluator {
         "choose one with --catalog-name", std::move(place));
   }
 
-  bool skip(Run& run, const Statement& statement, const std::string& catalog) {
+  bool skip(Run& run, Statement& statement, const std::string& catalog) {
     const FullName name = subject_of(statement, run.workspace);
     if (!statement.is<CreateDatabase>()) {
       run.workspace.catalog(catalog).create_database(name.path.database, {}, IfExists::ignore);
@@ -235,7 +238,7 @@ class Evaluator {
     return true;
   }
 
-  bool define(Run& run, const Statement& statement) {
+  bool define(Run& run, Statement& statement) {
     run.workspace.missed = false;
     run.workspace.behind = patience_ >= Patience::consult_existing ? options_.existing.get() : nullptr;
     const bool permanent = statement.lifetime == Lifetime::permanent;
@@ -251,6 +254,7 @@ class Evaluator {
       return true;
     } catch (const Error& error) {
       if (!is_missing_object(error) && !run.workspace.missed) throw;
+      if (statement.is<CreateTable>()) statement = Parser::again(statement, run.script, options_.variables);
       if (error.kind() == ErrorKind::database_not_found && assume_database(run, statement, name.path.database)) {
         return define(run, statement);
       }
@@ -291,7 +295,7 @@ class Evaluator {
 
   void record(const Run& run, const Statement& statement, const ObjectPath& path) {
     if (statement.is<CreateTable, CreateView>()) {
-      result_.tables[path] = origin(run, statement);
+      result_.tables.insert_or_assign(result_.tables.end(), path, origin(run, statement));
     } else if (statement.is<AlterTable>()) {
       result_.tables[path].order = executed_;
     } else if (const auto* rename = std::get_if<RenameTable>(&statement.action)) {

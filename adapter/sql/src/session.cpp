@@ -38,9 +38,10 @@ struct Session::State {
   Statements parse(const Source& script) {
     sql::Parser parser(script, {workspace.dialect(), options.dialect, Variables::fill, options.warn});
     Statements statements;
-    while (std::optional<sql::Statement> statement = parser.next()) {
-      if (const auto* job = std::get_if<sql::Job>(&statement->action)) refuse_job(*job, script.locate(statement->span));
-      if (statements.emplace_back(std::move(*statement)).is<sql::Quit>()) break;
+    while (parser.advance()) {
+      const sql::Statement& statement = statements.emplace_back(parser.statement());
+      if (const auto* job = std::get_if<sql::Job>(&statement.action)) refuse_job(*job, script.locate(statement.span));
+      if (statement.is<sql::Quit>()) break;
     }
     return statements;
   }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -32,12 +33,14 @@ struct Placement {
   std::optional<ColumnName> after;
 };
 
-struct ColumnDecl {
-  Column column;  ///< A computed column has no type or expression text yet.
-  Span name_span;
-  Span type_span;
+struct ColumnSpans {
+  Span name;
+  Span type;  ///< Or expression.
+};
+
+struct ComputedDecl {
+  std::size_t column = 0;
   std::shared_ptr<const detail::Expression> expression;
-  Placement placement;
 };
 
 struct WatermarkDecl {
@@ -52,10 +55,18 @@ struct KeyDecl {
 };
 
 struct SchemaDecl {
-  std::vector<ColumnDecl> columns;
+  /// Apart from the rest of their declarations, so that a new table can take them as they are. A computed one has no
+  /// type or expression text yet.
+  std::vector<Column> columns;
+  std::vector<ColumnSpans> spans;  ///< One for each column.
+  std::vector<ComputedDecl> computed;
+  std::map<std::size_t, Placement> placements;  ///< Of the columns that have one.
   std::optional<WatermarkDecl> watermark;
   std::optional<KeyDecl> key;
   std::vector<ColumnName> partition_keys;
+
+  [[nodiscard]] ColumnName name_of(std::size_t column) const { return {columns[column].name, spans[column].name}; }
+  [[nodiscard]] ColumnName last_name() const { return name_of(columns.size() - 1); }
 };
 
 enum class LikePart { constraints, partitions, generated, metadata, options, watermarks };
@@ -117,8 +128,13 @@ struct CreateTable {
   IfExists if_exists = IfExists::fail;
 };
 
+struct ViewColumn {
+  ColumnName name;
+  std::string comment;
+};
+
 struct CreateView {
-  std::vector<ColumnDecl> columns;  ///< Names and comments only.
+  std::vector<ViewColumn> columns;
   std::string comment;
   Properties options;
   std::shared_ptr<const detail::Query> query;
@@ -273,6 +289,7 @@ struct Statement {
   /// The database, table, view or function that the action is about.
   Name subject;
   Lifetime lifetime = Lifetime::permanent;
+  Dialect dialect = Dialect::flink;
   Span span;
 
   template <typename... Actions>

@@ -52,9 +52,9 @@ class Changer {
     // A Hive table's partition keys stay last.
     const auto end =
         table_.storage && !table_.partition_keys.empty() ? columns.find(table_.partition_keys[0]) : columns.end();
-    for (const ColumnDecl& decl : schema.columns) {
-      if (columns.find(decl.column.name) != columns.end()) fail_taken({decl.column.name, decl.name_span});
-      place(columns, columns.insert(end, decl.column), decl.placement);
+    for (std::size_t i = 0; i < schema.columns.size(); ++i) {
+      if (columns.find(schema.columns[i].name) != columns.end()) fail_taken(schema.name_of(i));
+      place(columns, columns.insert(end, schema.columns[i]), schema, i);
     }
     finish(schema, columns);
   }
@@ -69,13 +69,14 @@ class Changer {
     }
     ColumnList columns(table_.columns);
     std::set<std::string_view> seen;
-    for (const ColumnDecl& decl : schema.columns) {
-      if (!seen.insert(decl.column.name).second) context_.fail(decl.name_span, "this column is named twice");
-      const auto column = existing(columns, {decl.column.name, decl.name_span});
-      Column before = std::exchange(*column, decl.column);
+    for (std::size_t i = 0; i < schema.columns.size(); ++i) {
+      if (!seen.insert(schema.columns[i].name).second)
+        context_.fail(schema.spans[i].name, "this column is named twice");
+      const auto column = existing(columns, schema.name_of(i));
+      Column before = std::exchange(*column, schema.columns[i]);
       if (column->comment.empty() && !column->has_empty_comment) column->comment = std::move(before.comment);
       if (modify.dialect == Dialect::hive && !before.type.nullable()) column->type = column->type.not_null();
-      place(columns, column, decl.placement);
+      place(columns, column, schema, i);
     }
     finish(schema, columns);
   }
@@ -153,9 +154,9 @@ class Changer {
   [[nodiscard]] ColumnName folded(const ColumnName& name) const { return {fold(name.text), name.span}; }
 
   [[nodiscard]] SchemaDecl folded(SchemaDecl schema) const {
-    for (ColumnDecl& decl : schema.columns) {
-      decl.column.name = fold(decl.column.name);
-      if (decl.placement.after) decl.placement.after = folded(*decl.placement.after);
+    for (Column& column : schema.columns) column.name = fold(column.name);
+    for (auto& [column, placement] : schema.placements) {
+      if (placement.after) placement.after = folded(*placement.after);
     }
     if (!schema.key) return schema;
     for (ColumnName& column : schema.key->columns) column = folded(column);
@@ -173,7 +174,10 @@ class Changer {
                   detail::suggest_column(name.text, table_.columns));
   }
 
-  void place(ColumnList& columns, ColumnList::Place column, const Placement& placement) const {
+  void place(ColumnList& columns, ColumnList::Place column, const SchemaDecl& schema, std::size_t declared) const {
+    const auto given = schema.placements.find(declared);
+    if (given == schema.placements.end()) return;
+    const Placement& placement = given->second;
     if (placement.first) columns.move(column, columns.begin());
     if (!placement.after) return;
     const auto before = existing(columns, *placement.after);
@@ -185,12 +189,12 @@ class Changer {
     table_.columns.assign(columns.begin(), columns.end());
     std::vector<std::string> changed;
     changed.reserve(schema.columns.size());
-    for (const ColumnDecl& decl : schema.columns) changed.push_back(decl.column.name);
+    for (const Column& column : schema.columns) changed.push_back(column.name);
     if (schema.key) {
       table_.primary_key = to_primary_key(*schema.key);
       std::ranges::copy(table_.primary_key->columns, std::back_inserter(changed));
     }
-    resolve_expressions(schema, table_, MetadataOrder::any, context_);
+    resolve_expressions(schema, schema.columns, table_, MetadataOrder::any, context_);
     reinfer_expressions(changed, table_, context_.workspace);
   }
 

@@ -121,21 +121,21 @@ Table inherited(const Like& like, const Context& context) {
 void merge_columns(const CreateTable& create, Table& table, const Context& context) {
   const std::vector<Column> base = table.columns;
   const ColumnIndex index(base);
-  for (const ColumnDecl& decl : create.schema.columns) {
-    const auto at = index.position(decl.column.name);
+  for (std::size_t i = 0; i < create.schema.columns.size(); ++i) {
+    const Column& column = create.schema.columns[i];
+    const auto at = index.position(column.name);
     if (!at) {
-      table.columns.push_back(decl.column);
+      table.columns.push_back(column);
       continue;
     }
-    const ColumnKind kind = decl.column.kind;
-    const bool computed = kind == ColumnKind::computed;
-    const std::string what = "a column " + quote_identifier(decl.column.name);
-    if (kind != base[*at].kind || kind == ColumnKind::physical) fail_inherited(context, decl.name_span, what, "");
+    const Span span = create.schema.spans[i].name;
+    const bool computed = column.kind == ColumnKind::computed;
+    const std::string what = "a column " + quote_identifier(column.name);
+    if (column.kind != base[*at].kind || column.kind == ColumnKind::physical) fail_inherited(context, span, what, "");
     if (create.like->rule(computed ? LikePart::generated : LikePart::metadata) != LikeRule::overwriting) {
-      fail_inherited(context, decl.name_span, what,
-                     computed ? "add OVERWRITING GENERATED" : "add OVERWRITING METADATA");
+      fail_inherited(context, span, what, computed ? "add OVERWRITING GENERATED" : "add OVERWRITING METADATA");
     }
-    table.columns[*at] = decl.column;
+    table.columns[*at] = column;
   }
 }
 
@@ -184,7 +184,7 @@ Table merged_with_like(const CreateTable& create, const Context& context) {
 std::vector<std::string> disturbed_columns(const Table& table, const SchemaDecl& schema) {
   std::vector<std::string> names;
   names.reserve(schema.columns.size());
-  for (const ColumnDecl& decl : schema.columns) names.push_back(decl.column.name);
+  for (const Column& column : schema.columns) names.push_back(column.name);
   if (schema.key) std::ranges::copy(table.primary_key->columns, std::back_inserter(names));
   const ColumnIndex index(table.columns);
   const auto add_missing = [&](const std::string& expression) {
@@ -207,18 +207,19 @@ PrimaryKey to_primary_key(const KeyDecl& key) {
   return result;
 }
 
-void resolve_expressions(const SchemaDecl& schema, Table& table, MetadataOrder order, const Context& context) {
+void resolve_expressions(const SchemaDecl& schema, std::span<const Column> declared, Table& table, MetadataOrder order,
+                         const Context& context) {
   const ColumnIndex index(table.columns);
   if (const Column* twice = index.repeated()) {
-    const auto decl = std::find_if(schema.columns.rbegin(), schema.columns.rend(),
-                                   [&](const ColumnDecl& d) { return d.column.name == twice->name; });
-    context.fail(decl == schema.columns.rend() ? Span{} : decl->name_span,
-                 fmt::format("the table already has a column {}", quote_identifier(twice->name)));
+    Span last;
+    for (std::size_t i = 0; i < declared.size(); ++i) {
+      if (declared[i].name == twice->name) last = schema.spans[i].name;
+    }
+    context.fail(last, fmt::format("the table already has a column {}", quote_identifier(twice->name)));
   }
   mark_key_columns(table, index);
-  for (const ColumnDecl& decl : schema.columns) {
-    if (!decl.expression) continue;
-    const std::size_t at = *index.position(decl.column.name);
+  for (const ComputedDecl& decl : schema.computed) {
+    const std::size_t at = *index.position(declared[decl.column].name);
     const TableScope scope(table, index, TableScope::Computed::hidden, order == MetadataOrder::any ? SIZE_MAX : at);
     auto [sql, type] = resolve_computed(*decl.expression, scope, context);
     table.columns[at].expression = std::move(sql);
@@ -269,22 +270,17 @@ void reinfer_expressions(const std::vector<std::string>& changed, Table& table, 
           });
 }
 
-Table resolve_table(const CreateTable& create, const Context& context) {
-  const SchemaDecl& schema = create.schema;
-  Table table;
-  if (create.like) {
-    table = merged_with_like(create, context);
-  } else {
-    table.columns.reserve(schema.columns.size());
-    for (const ColumnDecl& decl : schema.columns) table.columns.push_back(decl.column);
-    table.options = create.options;
-  }
+Table resolve_table(CreateTable& create, const Context& context) {
+  SchemaDecl& schema = create.schema;
+  Table table = create.like ? merged_with_like(create, context)
+                            : Table{.columns = std::move(schema.columns), .options = std::move(create.options)};
   table.comment = create.comment;
   table.external = table.external || create.external;
   if (schema.key) table.primary_key = to_primary_key(*schema.key);
   for (const ColumnName& key : schema.partition_keys) table.partition_keys.push_back(key.text);
   if (create.storage) create.storage(table.storage ? *table.storage : table.storage.emplace(stored_as("textfile")));
-  resolve_expressions(schema, table, MetadataOrder::declared_first, context);
+  resolve_expressions(schema, create.like ? schema.columns : table.columns, table, MetadataOrder::declared_first,
+                      context);
   if (create.like) reinfer_expressions(disturbed_columns(table, schema), table, context.workspace);
   return table;
 }
@@ -297,12 +293,12 @@ Table resolve_view(const CreateView& create, const Context& context) {
              .view = std::move(query.text)};
   if (create.columns.empty()) return view;
   if (create.columns.size() != view.columns.size()) {
-    context.fail(create.columns[0].name_span, fmt::format("the view names {} columns, but its query has {}",
+    context.fail(create.columns[0].name.span, fmt::format("the view names {} columns, but its query has {}",
                                                           create.columns.size(), view.columns.size()));
   }
   for (std::size_t i = 0; i < view.columns.size(); ++i) {
-    view.columns[i].name = create.columns[i].column.name;
-    view.columns[i].comment = create.columns[i].column.comment;
+    view.columns[i].name = create.columns[i].name.text;
+    view.columns[i].comment = create.columns[i].comment;
   }
   return view;
 }

@@ -7,6 +7,17 @@
 #include "parser.hpp"
 
 namespace hivelink::sql {
+namespace {
+
+[[noreturn, gnu::noinline]] void fail_no_catalog(const Catalogs& catalogs, std::string_view name) {
+  std::vector<std::string> names;
+  names.reserve(catalogs.size());
+  for (const auto& known : catalogs) names.push_back(known.first);
+  throw CatalogNotFound(fmt::format("catalog {} does not exist", detail::quote_identifier(name)),
+                        detail::suggest(name, names));
+}
+
+}  // namespace
 
 std::shared_ptr<Catalogs> default_catalogs() {
   const std::string database = "default_database";
@@ -22,11 +33,7 @@ Workspace::Workspace(std::shared_ptr<Catalogs> all, Dialect initial_dialect)
 
 CatalogEntry& Workspace::entry(std::string_view name) const {
   if (const auto found = catalogs->find(name); found != catalogs->end()) return found->second;
-  std::vector<std::string> names;
-  names.reserve(catalogs->size());
-  for (const auto& known : *catalogs) names.push_back(known.first);
-  throw CatalogNotFound(fmt::format("catalog {} does not exist", detail::quote_identifier(name)),
-                        detail::suggest(name, names));
+  fail_no_catalog(*catalogs, name);
 }
 
 void Workspace::use_catalog(const std::string& name) {
@@ -47,9 +54,9 @@ FullName Workspace::database_name(std::span<const std::string> parts) const {
 }
 
 FullName Workspace::object_name(std::span<const std::string> parts) const {
-  FullName name = database_name(parts.first(parts.size() - 1));
-  name.path.name = catalog(name.catalog).fold_name(parts.back());
-  return name;
+  const std::string& name = parts.size() == 3 ? parts[0] : current_catalog;
+  const Catalog& home = catalog(name);
+  return {name, {home.fold_name(parts.size() == 1 ? current_database : parts.end()[-2]), home.fold_name(parts.back())}};
 }
 
 FullName Workspace::function_name(std::span<const std::string> parts) const {

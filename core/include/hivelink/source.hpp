@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -19,6 +20,9 @@ struct Span {
 /// A named UTF-8 text, without its byte order mark and with every line ending in LF.
 class Source {
  public:
+  /// This many NULs follow the text, so that a lexer can read eight bytes at a time.
+  static constexpr std::size_t padding = 8;
+
   /// @throws SyntaxError if `text` is not UTF-8; LimitExceeded past limits::source_bytes.
   Source(std::string name, std::string text);
 
@@ -27,7 +31,8 @@ class Source {
   [[nodiscard]] static Source read(const std::string& path);
 
   [[nodiscard]] const std::string& name() const { return name_; }
-  [[nodiscard]] std::string_view text() const { return text_; }
+  /// Holds no NUL.
+  [[nodiscard]] std::string_view text() const { return {text_.data(), text_.size() - std::min(padding, text_.size())}; }
   /// Takes time proportional to the distance from the place located last. Not for use from two threads at once.
   [[nodiscard]] Location locate(Span span) const;
   /// The same, for the line alone. `offset` must be inside the text.

@@ -124,6 +124,8 @@ struct Field {
   friend bool operator==(const Field&, const Field&) = default;
 };
 
+inline std::span<const Field> DataType::fields() const { return fields_ ? *fields_ : std::span<const Field>(); }
+
 enum class TypeStyle {
   stored,   ///< As Flink stores it: VARCHAR(2147483647), TIMESTAMP(3) WITH LOCAL TIME ZONE.
   summary,  ///< As people write it: STRING, BYTES, TIMESTAMP_LTZ(3).

@@ -59,6 +59,10 @@ void check_partition_keys_kept(const TableRecord& before, const TableRecord& aft
 /// @throws Unsupported for NOT NULL, or a key on a partition column, on Hive 2.
 void check_constraints(const TableRecord& table, const ConstraintRecords& constraints, ServerGeneration generation);
 
+/// Sets `transient_lastDdlTime` unless it is there, as a metastore does.
+void stamp(Parameters& parameters, std::int64_t now);
+void stamp(Properties& parameters, std::int64_t now);
+
 [[nodiscard]] bool is_view(const TableRecord& table);
 /// The parameter EXTERNAL decides, not the table's type.
 [[nodiscard]] bool is_external(const TableRecord& table);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "hivelink/function.hpp"
+#include "hivelink/parameters.hpp"
 #include "hivelink/table.hpp"
 
 // What a metastore holds, before any Flink meaning is read into it.
@@ -39,13 +40,15 @@ struct TableRecord {
   std::string type;  ///< MANAGED_TABLE, EXTERNAL_TABLE, VIRTUAL_VIEW, MATERIALIZED_VIEW, ...
   std::string owner;
   std::int64_t create_time = 0;
-  Properties parameters;
+  Parameters parameters;
   std::vector<ColumnRecord> columns;
   std::vector<ColumnRecord> partition_keys;
   Storage storage;
   std::string view_original_text;
   std::string view_expanded_text;
   OtherFields other_fields;
+
+  friend bool operator==(const TableRecord&, const TableRecord&) = default;
 };
 
 struct NotNullRecord {

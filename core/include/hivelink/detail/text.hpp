@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <charconv>
 #include <cstddef>
 #include <optional>
@@ -13,6 +14,7 @@ namespace hivelink::detail {
 constexpr char ascii_upper(char c) { return c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c; }
 constexpr char ascii_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 constexpr bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
 /// True for each byte of a UTF-8 character but its first.
 constexpr bool is_continuation(char c) { return (static_cast<unsigned char>(c) & 0xC0) == 0x80; }
@@ -27,9 +29,21 @@ constexpr bool iequals(std::string_view a, std::string_view b) {
   return true;
 }
 
+/// As std::count_if, but it counts in a byte, which the compiler vectorises eight times as widely.
+std::size_t count_bytes(std::string_view text, auto wanted) {
+  constexpr std::size_t block = 240;
+  std::size_t total = 0;
+  for (; !text.empty(); text.remove_prefix(std::min(block, text.size()))) {
+    unsigned char count = 0;
+    for (const char c : text.substr(0, block)) count += static_cast<unsigned char>(wanted(c));
+    total += count;
+  }
+  return total;
+}
+
 /// The whole text as a number, or nothing.
 template <typename Number>
-std::optional<Number> parse_number(std::string_view text) {
+[[gnu::always_inline]] inline std::optional<Number> parse_number(std::string_view text) {
   Number value{};
   const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (status != std::errc{} || end != text.data() + text.size()) return std::nullopt;

@@ -1,0 +1,145 @@
+#include "hivelink/parameters.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <ranges>
+#include <stdexcept>
+
+#include "hivelink/detail/parameter_writer.hpp"
+#include "hivelink/error.hpp"
+
+namespace hivelink {
+namespace {
+
+using detail::column_attribute_names;
+
+struct SharedKey {
+  std::array<char, 27> text{};
+  std::uint8_t size = 0;
+
+  constexpr void append(std::string_view piece) {
+    for (const char c : piece) text.at(size++) = c;
+  }
+  constexpr void append(std::size_t number) {
+    if (number >= 10) append(number / 10);
+    text.at(size++) = static_cast<char>('0' + (number % 10));
+  }
+};
+
+constexpr auto shared_keys = [] {
+  std::array<SharedKey, detail::columns_with_shared_keys * column_attribute_names.size()> keys{};
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    keys[i].append(detail::schema_prefix);
+    keys[i].append(i / column_attribute_names.size());
+    keys[i].append(".");
+    keys[i].append(column_attribute_names[i % column_attribute_names.size()]);
+  }
+  return keys;
+}();
+
+void check_size(std::size_t bytes) {
+  if (bytes > std::numeric_limits<std::int32_t>::max()) throw LimitExceeded("a table's properties exceed 2 GiB");
+}
+
+}  // namespace
+
+Parameters::Parameters(const Properties& properties) {
+  detail::ParameterWriter writer;
+  for (const auto& [key, value] : properties) writer.add(key) += value;
+  *this = writer.finish();
+}
+
+Parameters::operator Properties() const {
+  Properties properties;
+  for (const auto& [key, value] : *this) properties.emplace_hint(properties.end(), key, value);
+  return properties;
+}
+
+Parameters::value_type Parameters::entry(std::size_t index) const {
+  const auto [start, key] = slots_[index];
+  const std::size_t end = start_of(index + 1);
+  const char* const bytes = bytes_.data() + start;
+  if (key >= 0) return {{bytes, static_cast<std::size_t>(key)}, {bytes + key, end - start - key}};
+  const SharedKey& shared = shared_keys[~key];
+  return {{shared.text.data(), shared.size}, {bytes, end - start}};
+}
+
+Parameters::const_iterator Parameters::lower_bound(std::string_view key) const {
+  const auto key_at = [&](std::size_t index) -> std::string_view { return entry(index).first; };
+  // What a metastore asks of a new generic table lies before all of its keys, or after them.
+  if (empty() || key_at(size() - 1) < key) return end();
+  if (key <= key_at(0)) return begin();
+  return {this, *std::ranges::lower_bound(std::views::iota(std::size_t{0}, size()), key, {}, key_at)};
+}
+
+Parameters::const_iterator Parameters::find(std::string_view key) const {
+  const const_iterator found = lower_bound(key);
+  return found != end() && found->first == key ? found : end();
+}
+
+std::optional<std::string_view> Parameters::get(std::string_view key) const {
+  const const_iterator found = find(key);
+  return found == end() ? std::nullopt : std::optional(found->second);
+}
+
+const std::string_view Parameters::at(std::string_view key) const {
+  if (const auto value = get(key)) return *value;
+  throw std::out_of_range(fmt::format("there is no parameter '{}'", key));
+}
+
+bool Parameters::insert(std::string_view key, std::string_view value) {
+  const const_iterator place = lower_bound(key);
+  if (place != end() && place->first == key) return false;
+  // Either may be a view of these very parameters.
+  detail::TextBuffer added;
+  added.append(key).append(value);
+  check_size(bytes_.size() + added.size());
+  const auto start = static_cast<std::uint32_t>(start_of(place.index_));
+  const auto slot = slots_.insert(slots_.begin() + place.index_, {start, static_cast<std::int32_t>(key.size())});
+  std::for_each(slot + 1, slots_.end(), [&](Slot& moved) { moved.start += static_cast<std::uint32_t>(added.size()); });
+  longest_key_ = std::max(longest_key_, key.size());
+  bytes_.insert(start, added.view());
+  return true;
+}
+
+void Parameters::set(std::string_view key, std::string_view value) {
+  const std::pair<std::string, std::string> copy(key, value);
+  erase(copy.first);
+  insert(copy.first, copy.second);
+}
+
+bool Parameters::erase(std::string_view key) {
+  const std::size_t index = find(key).index_;
+  if (index == size()) return false;
+  const std::size_t start = start_of(index);
+  const auto length = static_cast<std::uint32_t>(start_of(index + 1) - start);
+  bytes_.erase(start, length);
+  const auto next = slots_.erase(slots_.begin() + index);
+  std::for_each(next, slots_.end(), [&](Slot& moved) { moved.start -= length; });
+  return true;
+}
+
+bool operator==(const Parameters& a, const Parameters& b) { return a.size() == b.size() && std::ranges::equal(a, b); }
+
+detail::TextBuffer& detail::ParameterWriter::add_spelt_out(std::size_t column, std::size_t attribute) {
+  return add(schema_prefix, fmt::format("{}.{}", column, column_attribute_names[attribute]));
+}
+
+Parameters detail::ParameterWriter::finish() {
+  // Room for the metastore's `transient_lastDdlTime`, which would otherwise double both blocks.
+  constexpr std::size_t spare_bytes = 32;
+  check_size(bytes_.size());
+  Parameters parameters;
+  parameters.bytes_.reserve(bytes_.size() + spare_bytes);
+  parameters.bytes_ += bytes_.view();
+  const std::size_t count = slots_.size() / sizeof(Parameters::Slot);
+  parameters.slots_.reserve(count + 1);
+  parameters.slots_.resize(count);
+  slots_.view().copy(reinterpret_cast<char*>(parameters.slots_.data()), slots_.size());
+  parameters.longest_key_ = std::max(longest_key_, sizeof(SharedKey::text));
+  return parameters;
+}
+
+}  // namespace hivelink
