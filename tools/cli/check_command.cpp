@@ -43,7 +43,8 @@ Exit run(const CheckArguments& arguments) {
 
   std::vector<Error> errors;
   const std::vector<Source> scripts = read_scripts(arguments.offline.paths, &errors);
-  const Definitions defined = evaluate_scripts(scripts, options);
+  // Static, so that no time goes to freeing it just before the process ends.
+  static const Definitions defined = evaluate_scripts(scripts, options);
   errors.insert(errors.end(), defined.errors.begin(), defined.errors.end());
   for (const Error& error : errors) found(error.diagnostic(), "error");
   if (arguments.json) print(serialize(findings) + '\n');

@@ -27,7 +27,9 @@ Exit run(const ConvertArguments& arguments) {
   const OfflineOptions& offline = arguments.offline;
   const bool records = offline.from == "json";
   const std::vector<Source> scripts = records ? std::vector<Source>() : read_scripts(offline.paths);
-  const Definitions defined = records ? read_records(offline) : evaluate_scripts(scripts, offline.script_options());
+  // Static, so that no time goes to freeing it just before the process ends.
+  static const Definitions defined =
+      records ? read_records(offline) : evaluate_scripts(scripts, offline.script_options());
   if (to == "json") {
     write_json_records(defined, print);
   } else if (to == "flink") {

@@ -2,9 +2,11 @@
 #include <cstdlib>
 
 #include "commands.hpp"
+#include "output.hpp"
 
 int main(int argc, char** argv) {
   using namespace hivelink::cli;
+  buffer_output();
   const int status = run_command_line(argc, argv, [](const Command& root) {
     add_sql_command(root);
     add_type_command(root);

@@ -10,6 +10,8 @@
 
 namespace hivelink::cli {
 
+/// Call before anything is printed.
+void buffer_output();
 /// To standard output.
 /// @throws IoError if it cannot be written.
 void print(std::string_view text);
