@@ -51,7 +51,7 @@ std::size_t lex_statement(const Source& source, std::size_t offset, Dialect dial
     if (next == limit) [[unlikely]] {
       const std::size_t count = tokens.size();
       if (count > most) return 0;
-      tokens.resize(std::min((count * 2) + 16, most + 1));
+      tokens.resize(std::min((count * 4) + 8, most + 1));
       next = tokens.data() + count;
       limit = tokens.data() + tokens.size();
     }

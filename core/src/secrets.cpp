@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "hivelink/detail/text.hpp"
+#include "hivelink/detail/text_buffer.hpp"
 
 namespace hivelink {
 namespace {
@@ -52,11 +53,13 @@ bool is_name_character(char c) { return is_ascii_letter(c) || is_digit(c) || c =
 bool names_secret(std::string_view key) {
   // Azure's keys end in the account's name, which may be any word.
   if (key.find("azure.account.key") != npos) return true;
-  std::string letters;
-  for (const char c : key) {
-    if (is_ascii_letter(c) || is_digit(c)) letters += detail::ascii_lower(c);
+  detail::TextBuffer buffer;
+  std::string_view last_word = key;
+  for (const char& c : key) {
+    if (is_ascii_letter(c) || is_digit(c)) buffer += detail::ascii_lower(c);
+    if (c == '.' || c == '_' || c == '-') last_word = {&c + 1, key.data() + key.size()};
   }
-  const std::string_view last_word = key.substr(key.find_last_of("._-") + 1);
+  const std::string_view letters = buffer.view();
   const auto ends_in = [&](std::string_view ending) { return detail::iequals(last_word, ending); };
   return (has_secret_word(letters) || std::ranges::any_of(secret_endings, ends_in)) &&
          std::ranges::none_of(harmless_endings, [&](auto ending) { return letters.ends_with(ending); });
@@ -146,7 +149,11 @@ std::string mask_value(std::string_view key, std::string_view value) {
   return !value.empty() && names_secret(key) ? std::string(secret_mask) : mask_text(value);
 }
 
-bool is_secret(std::string_view key, std::string_view value) { return mask_value(key, value) != value; }
+bool is_secret(std::string_view key, std::string_view value) {
+  // Most values have no sign after which `mask_text` would look.
+  if (!names_secret(key) && value.find('=') == npos && value.find(':') == npos) return false;
+  return mask_value(key, value) != value;
+}
 
 Diagnostic masked(Diagnostic diagnostic) {
   diagnostic.message = mask_text(diagnostic.message);

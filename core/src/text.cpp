@@ -16,6 +16,13 @@ constexpr char32_t replacement_character = 0xFFFD;
 
 bool is_control(char32_t c) { return (c < 0x20 && c != '\n' && c != '\t') || (c >= 0x7F && c < 0xA0); }
 
+// True if there is nothing but visible ASCII and spaces. No early exit, so that the loop is vectorised.
+bool is_plain(std::string_view text) {
+  unsigned char found = 0;
+  for (const unsigned char c : text) found |= static_cast<unsigned char>((c < ' ') | (c > '~'));
+  return found == 0;
+}
+
 // Bytes that are not UTF-8 come one at a time, as U+FFFD.
 CodePoint first_character(std::string_view text) {
   const CodePoint first = first_code_point(text);
@@ -29,6 +36,13 @@ void for_each_character(std::string_view text, Visit visit) {
     visit(c.value, text.substr(0, c.bytes));
     text.remove_prefix(c.bytes);
   }
+}
+
+// As most names are.
+bool is_small_ascii(std::string_view text) {
+  unsigned char found = 0;
+  for (const unsigned char c : text) found |= static_cast<unsigned char>((c >= 0x80) | ((c >= 'A') & (c <= 'Z')));
+  return found == 0;
 }
 
 // Counts a swap of two neighbours as one edit, since that is how words are mistyped.
@@ -91,10 +105,8 @@ bool is_letter_or_digit(char32_t code_point) {
 }
 
 std::string to_lower(std::string_view text) {
-  std::string out(text);
-  // Most names are in lower case already.
-  if (std::ranges::all_of(text, [](unsigned char c) { return c < 'A' || (c > 'Z' && c < 0x80); })) return out;
-  out.clear();
+  if (is_small_ascii(text)) return std::string(text);
+  std::string out;
   for_each_character(text, [&](char32_t c, std::string_view bytes) {
     if (bytes.size() == 1) {
       out += ascii_lower(bytes[0]);
@@ -104,6 +116,8 @@ std::string to_lower(std::string_view text) {
   });
   return out;
 }
+
+bool is_lower_case(std::string_view text) { return is_small_ascii(text) || to_lower(text) == text; }
 
 std::string to_upper(std::string_view text) {
   std::string out(text);
@@ -143,6 +157,7 @@ std::size_t display_width(std::string_view text) {
 }
 
 std::string printable(std::string_view text) {
+  if (is_plain(text)) return std::string(text);
   std::string out;
   out.reserve(text.size());
   for_each_character(text, [&](char32_t c, std::string_view) {
@@ -160,6 +175,7 @@ void append_identifier(std::string& out, std::string_view name) { out += TextBuf
 std::string quote_identifier(std::string_view name) { return TextBuffer().append_quoted(name, '`').str(); }
 
 std::string quote_string(std::string_view text) {
+  if (is_plain(text)) return TextBuffer().append_quoted(text, '\'').str();
   std::string escaped;
   bool has_control = false;
   for_each_character(text, [&](char32_t c, std::string_view bytes) {
@@ -176,6 +192,9 @@ std::string quote_string(std::string_view text) {
 }
 
 std::string quote_hive_string(std::string_view text) {
+  if (is_plain(text) && text.find('\'') == std::string_view::npos && text.find('\\') == std::string_view::npos) {
+    return quote_string(text);
+  }
   std::string out = "'";
   for_each_character(text, [&](char32_t c, std::string_view bytes) {
     if (c == '\n') {

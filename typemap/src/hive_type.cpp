@@ -6,6 +6,7 @@
 #include <array>
 
 #include "hive_limits.hpp"
+#include "hivelink/detail/text_buffer.hpp"
 #include "hivelink/detail/type_parser.hpp"
 #include "hivelink/limits.hpp"
 
@@ -30,10 +31,10 @@ constexpr auto kind_names = std::to_array<KindName>({
     {"boolean", HiveKind::boolean},
     {"timestamp", HiveKind::timestamp},
     {"date", HiveKind::date},
-    {"decimal", HiveKind::decimal},
     {"float", HiveKind::float32},
     {"tinyint", HiveKind::tinyint},
     {"smallint", HiveKind::smallint},
+    {"decimal", HiveKind::decimal},
     {"char", HiveKind::character},
     {"varchar", HiveKind::varchar},
     {"binary", HiveKind::binary},
@@ -51,19 +52,23 @@ constexpr auto kind_names = std::to_array<KindName>({
     {"numeric", HiveKind::decimal},
     {"real", HiveKind::float32},
 });
+constexpr std::size_t plain_kinds =
+    std::ranges::find(kind_names, HiveKind::decimal, &KindName::kind) - kind_names.begin();
 
 enum class FieldNames { bare, quoted };
 
-void append(std::string& out, const HiveType& type, FieldNames names) {
+void append(detail::TextBuffer& out, const HiveType& type, FieldNames names) {
   out += std::ranges::find(kind_names, type.kind, &KindName::kind)->name.text;
-  if (type.kind == HiveKind::decimal) out += fmt::format("({},{})", type.size, type.scale);
-  if (type.kind == HiveKind::character || type.kind == HiveKind::varchar) out += fmt::format("({})", type.size);
+  if (type.kind == HiveKind::decimal)
+    out.append("(").append_number(type.size).append(",").append_number(type.scale) += ')';
+  if (type.kind == HiveKind::character || type.kind == HiveKind::varchar)
+    out.append("(").append_number(type.size) += ')';
   if (type.kind < HiveKind::array) return;
   out += '<';
   for (const HiveField& field : type.fields) {
     if (&field != type.fields.data()) out += ',';
     if (type.kind == HiveKind::structure) {
-      out.append(names == FieldNames::quoted ? detail::quote_identifier(field.name) : field.name).append(":");
+      (names == FieldNames::quoted ? out.append_quoted(field.name, '`') : out.append(field.name)) += ':';
     }
     append(out, field.type, names);
   }
@@ -177,9 +182,9 @@ class HiveTypeParser {
 };
 
 std::string print(const HiveType& type, FieldNames names) {
-  std::string out;
+  detail::TextBuffer out;
   append(out, type, names);
-  return out;
+  return out.str();
 }
 
 }  // namespace
@@ -192,6 +197,10 @@ std::string to_string(const HiveType& type) { return print(type, FieldNames::bar
 std::string to_ddl(const HiveType& type) { return print(type, FieldNames::quoted); }
 
 HiveType parse_hive_type(std::string_view text) {
+  // Most stored columns have one of the first types, which need no lexer.
+  for (const auto& [name, kind] : std::span(kind_names).first(plain_kinds)) {
+    if (text == name.text) return {kind};
+  }
   const Source source("<type>", std::string(text));
   TokenCursor cursor(source, Dialect::hive);
   HiveType type = HiveTypeParser(cursor, FieldNames::bare, {}).type();

@@ -31,12 +31,12 @@ constexpr auto same_types = std::to_array<SameType>({
 // Where in a column a walk is, such as `order.items[].at`.
 class ColumnPath {
  public:
-  explicit ColumnPath(std::string_view column) : column_(column), path_(column) {}
+  explicit ColumnPath(std::string_view column) : column_(column) {}
 
   template <typename Visit>
   auto inside(std::string_view step, Visit visit) {
     const std::size_t length = path_.size();
-    if (length != 0 && !step.starts_with('[')) path_ += '.';
+    if (column_.size() + length != 0 && !step.starts_with('[')) path_ += '.';
     path_ += step;
     auto result = visit();
     path_.resize(length);
@@ -44,14 +44,15 @@ class ColumnPath {
   }
 
   [[nodiscard]] Diagnostic say(std::string_view message, std::string hint) const {
-    const std::string place =
-        path_.empty() ? "" : fmt::format("{} `{}`: ", column_.empty() ? "field" : "column", path_);
+    const std::string place = column_.empty() && path_.empty()
+                                  ? ""
+                                  : fmt::format("{} `{}{}`: ", column_.empty() ? "field" : "column", column_, path_);
     return {.message = place + std::string(message), .hint = std::move(hint), .column = std::string(column_)};
   }
 
  private:
   std::string_view column_;
-  std::string path_;
+  std::string path_;  // Below the column.
 };
 
 // What Hive's reader of stored types takes as part of a name.

@@ -31,7 +31,9 @@ void fold_names(Table& table) {
   const auto fold = [](std::vector<std::string>& names) {
     for (std::string& name : names) name = to_lower(name);
   };
-  for (Column& column : table.columns) column.name = to_lower(column.name);
+  for (Column& column : table.columns) {
+    if (!is_lower_case(column.name)) column.name = to_lower(column.name);
+  }
   fold(table.partition_keys);
   if (table.primary_key) {
     fold(table.primary_key->columns);
@@ -41,8 +43,7 @@ void fold_names(Table& table) {
 
 void check_plain_schema(const Table& table) {
   constexpr const char* hint = "remove it, or use another connector, which makes the table generic";
-  const bool folds =
-      std::ranges::any_of(table.columns, [](const Column& column) { return column.name != to_lower(column.name); });
+  const bool folds = !std::ranges::all_of(table.columns, is_lower_case, &Column::name);
   std::map<std::string, const Column*> folded;
   for (const Column& column : table.columns) {
     if (column.kind != ColumnKind::physical) {
@@ -102,14 +103,12 @@ void write_columns(TableRecord& record, const Table& before, const Table& table,
   std::vector<ColumnRecord> keys(key_positions.size());
   columns.reserve(table.columns.size());
   for (const Column& column : table.columns) {
-    ColumnRecord next;
-    if (const auto old = old_index.position(column.name)) {
-      const std::size_t count = record.columns.size();
-      next = column_record(column, &before.columns[*old],
-                           *old < count ? &record.columns[*old] : &record.partition_keys[*old - count], options);
-    } else {
-      next = column_record(column, nullptr, nullptr, options);
-    }
+    const auto old = before.columns.empty() ? std::nullopt : old_index.position(column.name);
+    const std::size_t count = record.columns.size();
+    ColumnRecord next =
+        !old ? column_record(column, nullptr, nullptr, options)
+             : column_record(column, &before.columns[*old],
+                             *old < count ? &record.columns[*old] : &record.partition_keys[*old - count], options);
     const auto key = key_positions.find(column.name);
     if (key == key_positions.end()) {
       columns.push_back(std::move(next));

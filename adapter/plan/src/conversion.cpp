@@ -53,8 +53,7 @@ Table converted(const ObjectPath& path, Table table, Widen widen, const WarningH
     lost.insert(lost.begin(), fmt::format("the connector {} and its data", quote_string(connector.mapped())));
   }
   for (const auto& option : options) lost.push_back("option " + quote_string(option.first));
-  if (std::ranges::any_of(table.columns,
-                          [](const Column& column) { return column.name != detail::to_lower(column.name); })) {
+  if (!std::ranges::all_of(table.columns, detail::is_lower_case, &Column::name)) {
     lost.emplace_back("the capitals in column names");
   }
   const StoredTable stored = encode_table(path, std::move(table), {.widen = widen, .warn = warn});
@@ -92,6 +91,8 @@ void at_origin(const Origin& origin, const ConvertOptions& options, const Work& 
   }
 }
 
+void add_part(std::string& script, std::string_view part) { script.append(script.empty() ? "" : "\n").append(part); }
+
 std::string hive_database_ddl(const std::string& name, const Database& database) {
   using detail::quote_hive_string;
   std::string out = "CREATE DATABASE IF NOT EXISTS " + quote_identifier(name);
@@ -127,24 +128,22 @@ Table to_hive_table(const ObjectPath& path, const Table& table, Widen widen, con
 
 std::string to_flink_script(const Definitions& defined) {
   const HiveCatalog& catalog = *defined.catalog;
-  std::vector<std::string> parts;
-  parts.reserve(defined.databases.size() + defined.tables.size());
+  std::string script;
   for (const auto& entry : defined.databases)
-    parts.push_back(flink_ddl(entry.first, catalog.get_database(entry.first)) + ";\n");
+    add_part(script, flink_ddl(entry.first, catalog.get_database(entry.first)) + ";\n");
   for (const auto& entry : defined.functions)
-    parts.push_back(flink_ddl(entry.first, catalog.get_function(entry.first)) + ";\n");
+    add_part(script, flink_ddl(entry.first, catalog.get_function(entry.first)) + ";\n");
   for (const ObjectPath& path : in_script_order(defined)) {
-    parts.push_back(plan::table_script(path, plan::tidied(catalog.get_table(path))));
+    add_part(script, plan::table_script(path, plan::tidied(catalog.get_table(path))));
   }
-  return fmt::to_string(fmt::join(parts, "\n"));
+  return script;
 }
 
 std::string to_hive_script(const Definitions& defined, const ConvertOptions& options) {
   const HiveCatalog& catalog = *defined.catalog;
-  std::vector<std::string> parts;
-  parts.reserve(defined.databases.size() + defined.tables.size());
+  std::string script;
   for (const auto& entry : defined.databases) {
-    parts.push_back(hive_database_ddl(entry.first, catalog.get_database(entry.first)) + ";\n");
+    add_part(script, hive_database_ddl(entry.first, catalog.get_database(entry.first)) + ";\n");
   }
   for (const auto& [path, origin] : defined.functions) {
     at_origin(origin, options, [name = to_string(path)](const WarningHandler& warn) {
@@ -165,10 +164,11 @@ std::string to_hive_script(const Definitions& defined, const ConvertOptions& opt
             fmt::format("with that suffix, table {} gets the name of {}", to_string(path), to_string(name)));
       }
       if (name != path) check_name(ObjectKind::table, name.name, ServerGeneration::embedded);
-      parts.push_back(hive_ddl(name, as_declared(to_hive_table(path, table, options.widen, warn))) + ";\n");
+      add_part(script, hive_ddl(name, as_declared(to_hive_table(path, table, options.widen, warn))) + ";\n");
     });
   }
-  return parts.empty() ? "" : fmt::format("{}\n{}", hive_dialect_line, fmt::join(parts, "\n"));
+  if (!script.empty()) script.insert(0, fmt::format("{}\n", hive_dialect_line));
+  return script;
 }
 
 }  // namespace hivelink

@@ -64,8 +64,9 @@ Name Clauses::name(std::size_t most_parts, std::string_view what) {
 
 ColumnName Clauses::column_name() {
   const Span span = peek().span();
-  std::string text = identifier("a column name");
-  return {hive() ? detail::to_lower(text) : std::move(text), span};
+  ColumnName name{identifier("a column name"), span};
+  if (hive() && !detail::is_lower_case(name.text)) name.text = detail::to_lower(name.text);
+  return name;
 }
 
 std::vector<ColumnName> Clauses::column_names() {

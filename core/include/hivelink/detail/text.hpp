@@ -52,6 +52,7 @@ template <typename Number>
 
 /// Lower case in every script, as a metastore folds names.
 [[nodiscard]] std::string to_lower(std::string_view text);
+[[nodiscard]] bool is_lower_case(std::string_view text);
 /// ASCII letters only.
 [[nodiscard]] std::string to_upper(std::string_view text);
 [[nodiscard]] std::string_view trim(std::string_view text);
