@@ -201,8 +201,8 @@ class SqliteStore final : public Store {
         fs::permissions(file_, fs::perms::owner_read | fs::perms::owner_write, ignored);
         current_->execute("PRAGMA journal_mode = WAL");
       }
-      // A commit survives a crash of the process without waiting for the disk, which is twenty times faster.
-      current_->execute("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST");
+      // With a write-ahead log, only FULL keeps every commit through a power failure.
+      current_->execute("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA secure_delete = FAST");
       return true;
     } catch (...) {
       std::error_code error;
