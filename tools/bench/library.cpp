@@ -1,5 +1,6 @@
 // The library's side of the benchmark.
 //   bench_library JOB PORT ARGUMENT...     prints the job's seconds and how many items it handled.
+//   bench_library cold CONF_DIR DATABASE   prints the database's tables; the caller times the whole process.
 //   bench_library calls SHAPE SIZE FILE    times catalog calls on a new embedded store.
 
 #include <fmt/format.h>
@@ -12,6 +13,7 @@
 #include <vector>
 
 #include "catalog_calls.hpp"
+#include "hivelink/connect.hpp"
 #include "hivelink/embedded_metastore.hpp"
 #include "hivelink/export.hpp"
 #include "hivelink/hive_catalog.hpp"
@@ -90,6 +92,9 @@ int main(int argc, char** argv) {
   if (args.at(0) == "calls") {
     HiveCatalog catalog(open_embedded_metastore(args.at(3)));
     bench::time_catalog_calls(catalog, args.at(1), std::stoul(args.at(2)));
+  } else if (args.at(0) == "cold") {
+    for (const std::string& name : connect_with_conf_dir(args.at(1))->list_tables(args.at(2)))
+      fmt::print(" {}\n", name);
   } else {
     bench::time_job(args.at(0), static_cast<std::uint16_t>(std::stoi(args.at(1))), {args.begin() + 2, args.end()});
   }

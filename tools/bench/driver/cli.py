@@ -29,7 +29,7 @@ def arguments() -> argparse.Namespace:
                         help="instead, time every command and call on the embedded store at two sizes")
     parser.add_argument("--rows", type=lambda text: text.split(","), metavar="A,B",
                         help=f"some of {', '.join(jobs.ROWS)}; with --scaling, of {', '.join(scaling.SHAPES)}")
-    parser.add_argument("--runs", type=positive, help="timed runs for each median (default: 3)")
+    parser.add_argument("--runs", type=positive, help="timed runs for each median (default: 5)")
     parser.add_argument("--delayed-runs", type=int, default=1, metavar="RUNS",
                         help=f"timed runs with the {comparison.DELAY_MS} ms round trip (default: 1)")
     parser.add_argument("--flink-seconds", type=float, metavar="SECONDS",
@@ -42,7 +42,7 @@ def arguments() -> argparse.Namespace:
     if unknown := [row for row in args.rows or [] if row not in known]:
         parser.error(f"no row '{unknown[0]}'; choose from {', '.join(known)}")
     args.rows = [row for row in known if row in (args.rows or known)]
-    args.runs = args.runs or (1 if args.quick else 3)
+    args.runs = args.runs or (1 if args.quick else 5)
     if args.flink_seconds is None:
         args.flink_seconds = 0.2 if args.quick else 2
     return args

@@ -4,13 +4,14 @@ import contextlib
 import os
 import statistics
 import sys
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from launcher.files import run
 
-from .jobs import ROWS, Job, Jobs, Sizes
+from .jobs import QUICK, ROWS, Job, Jobs, Sizes
 from .programs import Programs, Sample, Worker, java_command
 from .proxy import Proxy
 
@@ -53,11 +54,26 @@ def warm_up(job: Job, counter: Proxy) -> Row:
     return row
 
 
-def take_turns(row: Row, port: int, runs: int) -> Row:
+def idle_seconds() -> float:
+    return float(Path("/proc/uptime").read_text().split()[1])
+
+
+def wait_for_quiet() -> None:
+    """A JVM goes on compiling and collecting after its turn, which would slow the next contender."""
+    pause = 0.1
+    for _ in range(20):
+        before = idle_seconds()
+        time.sleep(pause)
+        if idle_seconds() - before > pause * ((os.cpu_count() or 1) - 0.25):
+            return
+
+
+def take_turns(row: Row, port: int, runs: int, before_turn: Callable[[], None]) -> Row:
     """Each round starts with another contender, so that none always follows the same one."""
     names = list(row.job.contenders)
     for turn in range(runs):
         for name in names[turn % len(names):] + names[:turn % len(names)]:
+            before_turn()
             row.samples.setdefault(name, []).append(row.job.contenders[name](port))
     return row
 
@@ -66,6 +82,7 @@ def compare(programs: Programs, version: str, keys: list[str], sizes: Sizes, run
             flink_seconds: float) -> list[Row]:
     flink_command = java_command("flink-2.3" if version == "2.3" else "flink-3.1", "FlinkWorker.java")
     limit_command = java_command(f"hive-{version}", "LimitWorker.java")
+    before_turn = (lambda: None) if sizes == QUICK else wait_for_quiet
     rows = []
     with contextlib.ExitStack() as stack:
         postgres = stack.enter_context(peer("postgres"))["name"]
@@ -81,7 +98,7 @@ def compare(programs: Programs, version: str, keys: list[str], sizes: Sizes, run
             job = ROWS[key](jobs)
             # PostgreSQL would otherwise change its query plans in the middle of a row.
             run([PEERS, "sql", postgres, "--database", server["name"]], "ANALYZE;")
-            rows.append(take_turns(warm_up(job, counter), port, 0 if job.large else runs))
+            rows.append(take_turns(warm_up(job, counter), port, 0 if job.large else runs, before_turn))
             if job.server_bound and delayed_runs:
-                rows.append(take_turns(Row(job, delayed=True), delay.port, delayed_runs))
+                rows.append(take_turns(Row(job, delayed=True), delay.port, delayed_runs, before_turn))
     return rows

@@ -110,21 +110,21 @@ class Jobs:
         show = ["sql", "--hive-conf-dir", "conf", "-e", "SHOW TABLES FROM existing"]
         return Job("Cold process, one `SHOW TABLES`", {
             "cli": with_site([str(self.programs.build / "hivelink"), *show]),
+            "library": with_site([str(self.programs.build / "bench_library"), "cold", "conf", "existing"]),
             "flink": with_site([*self.cold_flink, "cold", "conf", "existing"]),
             "limit": lambda port: self.limit.run("list", port, "existing"),
-        }, [200])
+        }, [200], warm_ups={"limit": self.sizes.tables * 2})  # It is the client that is cold, not the server.
 
     def translate(self) -> Job:
         count = self.sizes.statements
         script = inputs.script(map(inputs.kafka_table, inputs.table_names(0, count)))
         path = self.programs.write("translate.sql", script)
-
-        def convert(_: int) -> Sample:
-            sample = self.programs.hivelink("convert", "--to", "json", path)
-            return expect(count, sample, sample.output.count('"flink.topic"'))
-
+        # Flink's records stay in memory, so the timed runs write none to a disk either.
+        convert = ("convert", "--to", "json", path)
+        checked = self.programs.hivelink(*convert)
+        expect(count, checked, checked.output.count('"flink.topic"'))
         return Job(f"Translate {count:,} statements of 20 columns", {
-            "cli": convert,
+            "cli": lambda _: self.programs.hivelink(*convert, keep_output=False),
             "library": lambda port: expect(count, self.library("translate", port, path)),
             "flink": lambda port: expect(count, self.flink.run("translate", port, path)),
         }, [100], warm_ups={"flink": 5})

@@ -1,5 +1,6 @@
 """Runs and measures the contenders' programs."""
 
+import os
 import re
 import subprocess
 from dataclasses import dataclass
@@ -39,9 +40,10 @@ class Programs:
         (self.scratch / name).write_text(text, encoding="utf-8")
         return str(self.scratch / name)
 
-    def measure(self, *command: str) -> Sample:
+    def measure(self, *command: str, keep_output: bool = True) -> Sample:
         """From before the process starts until it has ended. Its output goes to files, so no reader competes."""
-        report, output, errors = (self.scratch / name for name in ("report", "stdout", "stderr"))
+        report, errors = self.scratch / "report", self.scratch / "stderr"
+        output = self.scratch / "stdout" if keep_output else Path(os.devnull)
         with output.open("wb") as stdout, errors.open("wb") as stderr:
             status = subprocess.call([self.build / "bench_measure", report, *command], cwd=self.scratch,
                                      stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr)
@@ -51,8 +53,8 @@ class Programs:
         seconds, peak = report.read_text().split()
         return Sample(float(seconds), int(peak), output=output.read_text(encoding="utf-8"))
 
-    def hivelink(self, *arguments: str) -> Sample:
-        return self.measure(str(self.build / "hivelink"), *arguments)
+    def hivelink(self, *arguments: str, keep_output: bool = True) -> Sample:
+        return self.measure(str(self.build / "hivelink"), *arguments, keep_output=keep_output)
 
     def library(self, *arguments: str) -> Sample:
         return self.measure(str(self.build / "bench_library"), *arguments)
