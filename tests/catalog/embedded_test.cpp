@@ -75,6 +75,32 @@ TEST_F(Embedded, ReadsCreateNothingAndTheFirstWriteAPrivateFile) {
   }
 }
 
+TEST_F(Embedded, ADropSearchesEveryTableForSharedFilesUnlessLimited) {
+  const auto catalog = open();
+  for (int i = 0; i < 3100; ++i)
+    catalog->create_table({"default", "f" + std::to_string(i)}, kafka_table(), IfExists::fail);
+  catalog->create_table(table, hive_table(), IfExists::fail);
+  const std::string location = catalog->get_table(table).storage.value().location;
+  const fs::path data = fs::path(location.substr(std::string_view("file:").size())) / "part-0";
+  scratch.write(data, "rows");
+  Table external = hive_table();
+  external.external = true;
+  external.storage = Storage{.location = location};
+  catalog->create_database("last", {}, IfExists::fail);
+  catalog->create_table({"last", "borrower"}, external, IfExists::fail);
+
+  catalog->drop_table(table, IfMissing::fail);
+  EXPECT_TRUE(fs::exists(data));
+
+  std::string hints;
+  const auto limited =
+      open({.shared_files_search_limit = 10, .warn = [&](const Diagnostic& told) { hints += told.hint; }});
+  limited->create_table(table, hive_table(), IfExists::fail);
+  limited->drop_table(table, IfMissing::fail);
+  EXPECT_FALSE(fs::exists(data));
+  EXPECT_THAT(hints, ::testing::HasSubstr("not every other table could be checked"));
+}
+
 TEST_F(Embedded, AForeignOrNewerFileIsLeftAsItWas) {
   const std::vector<std::pair<std::function<void()>, std::string>> cases{
       {[&] { scratch.write(file, "CREATE TABLE t (a INT);\n"); }, "not a database"},

@@ -44,6 +44,8 @@ void MetastoreOptions::add_to(const Command& command) {
   command.option("--user", user_, "NAME", "The user to act as, who owns new objects");
   command.option("--catalog-name", catalog_name_, "NAME", "The metastore's catalog name in SQL (default: hive)");
   command.option("--connections", connections_, "The most connections to open (default: 4)");
+  command.option("--search-limit", search_limit_,
+                 "The most tables that a drop searches for shared files (default: all)");
   command.flag("-v,--verbose", verbose_, "Log each metastore call with its duration");
   command.flag("--show-secrets", show_secrets_, "Do not mask passwords and tokens");
 }
@@ -78,6 +80,7 @@ CallObserver MetastoreOptions::observer() const {
 }
 
 std::shared_ptr<HiveCatalog> MetastoreOptions::open(const MetastoreChoice& choice, HiveCatalogOptions options) const {
+  if (search_limit_) options.shared_files_search_limit = *search_limit_;
   auto metastore = choice.conf ? open_thrift_metastore(client_settings(choice), observer())
                                : open_embedded_metastore(choice.embedded_path);
   return std::make_shared<HiveCatalog>(std::move(metastore), std::move(options));

@@ -50,6 +50,7 @@ class MetastoreOptions {
   std::optional<std::string> user_;
   std::optional<std::string> catalog_name_;
   std::optional<std::size_t> connections_;
+  std::optional<std::size_t> search_limit_;
   bool verbose_ = false;
   bool show_secrets_ = false;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <limits>
 #include <string>
 
 #include "hivelink/error.hpp"
@@ -17,7 +18,7 @@ struct HiveCatalogOptions {
   std::size_t column_comment_limit = 256;
   bool shorten_comments = false;
   /// Before a drop deletes files, up to this many tables are searched for an external one that has files in there.
-  std::size_t shared_files_search_limit = 3000;
+  std::size_t shared_files_search_limit = std::numeric_limits<std::size_t>::max();
   /// Hears of widened types, long values, files that a drop deletes, and what the server changed in a record.
   WarningHandler warn;
 };
