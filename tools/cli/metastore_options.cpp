@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "hivelink/detail/environment.hpp"
 #include "hivelink/embedded_metastore.hpp"
 #include "output.hpp"
 #include "profiles.hpp"
@@ -29,8 +30,8 @@ void follow(const Lead& lead, const std::optional<std::string>& hadoop_conf_dir,
 }
 
 Lead lead_from_environment() {
-  if (auto folder = environment_variable("HIVE_CONF_DIR")) return {{}, std::move(folder), "HIVE_CONF_DIR"};
-  if (const auto home = environment_variable("HIVE_HOME")) return {{}, *home + "/conf", "HIVE_HOME"};
+  if (auto folder = detail::environment_variable("HIVE_CONF_DIR")) return {{}, std::move(folder), "HIVE_CONF_DIR"};
+  if (const auto home = detail::environment_variable("HIVE_HOME")) return {{}, *home + "/conf", "HIVE_HOME"};
   return {"sqlite:.hivelink/metastore.db", {}, "default"};
 }
 

@@ -7,9 +7,9 @@
 #include <atomic>
 #include <cerrno>
 #include <cstdio>
-#include <cstdlib>
 #include <system_error>
 
+#include "hivelink/detail/environment.hpp"
 #include "hivelink/detail/text.hpp"
 
 namespace hivelink::cli {
@@ -58,10 +58,7 @@ void note(const Diagnostic& diagnostic) { report(diagnostic, "note"); }
 
 void set_secrets(Secrets secrets) { secrets_in_diagnostics = secrets; }
 
-bool use_colour() {
-  const char* refused = std::getenv("NO_COLOR");
-  return isatty(STDOUT_FILENO) != 0 && (refused == nullptr || *refused == '\0');
-}
+bool use_colour() { return isatty(STDOUT_FILENO) != 0 && !detail::environment_variable("NO_COLOR"); }
 
 ProgressBar::ProgressBar(std::string label) : label_(std::move(label)), visible_(isatty(STDERR_FILENO) != 0) {}
 

@@ -4,10 +4,10 @@
 
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/property_tree/ini_parser.hpp>
-#include <cstdlib>
 #include <map>
 #include <sstream>
 
+#include "hivelink/detail/environment.hpp"
 #include "hivelink/detail/text.hpp"
 #include "hivelink/source.hpp"
 
@@ -42,7 +42,7 @@ std::string plain_value(std::string_view value) {
 }
 
 std::string located(const std::string& path, const fs::path& folder) {
-  const auto home = environment_variable("HOME");
+  const auto home = detail::environment_variable("HOME");
   return (home && path.starts_with("~/") ? fs::path(*home) / path.substr(2) : folder / path).string();
 }
 
@@ -61,14 +61,9 @@ const ptree& section_named(const std::string& name, const ptree& tree, const Loc
 
 }  // namespace
 
-std::optional<std::string> environment_variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr || *value == '\0' ? std::nullopt : std::optional<std::string>(value);
-}
-
 fs::path user_folder(const char* variable, const char* home_default) {
-  if (const auto base = environment_variable(variable)) return fs::path(*base) / "hivelink";
-  return fs::path(environment_variable("HOME").value_or(".")) / home_default / "hivelink";
+  if (const auto base = detail::environment_variable(variable)) return fs::path(*base) / "hivelink";
+  return fs::path(detail::environment_variable("HOME").value_or(".")) / home_default / "hivelink";
 }
 
 Profile read_profile(const std::string& name) {

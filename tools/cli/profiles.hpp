@@ -20,8 +20,6 @@ inline constexpr std::string_view embedded_scheme = "sqlite:";
 /// @throws ConfigError, IoError
 [[nodiscard]] Profile read_profile(const std::string& name);
 
-/// Unset if it is empty.
-[[nodiscard]] std::optional<std::string> environment_variable(const char* name);
 /// hivelink's folder below the XDG `variable`, or below `home_default` in the home folder.
 [[nodiscard]] std::filesystem::path user_folder(const char* variable, const char* home_default);
 

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "hivelink/detail/catalog_errors.hpp"
+#include "hivelink/detail/environment.hpp"
 #include "hivelink/in_memory_catalog.hpp"
 #include "hivelink/jdbc_catalog.hpp"
 
@@ -61,8 +61,8 @@ class Options {
 
 /// Stands in for the class path, where Flink looks.
 fs::path ambient_hive_conf_dir() {
-  if (const char* dir = std::getenv("HIVE_CONF_DIR"); dir != nullptr && *dir != '\0') return dir;
-  if (const char* home = std::getenv("HIVE_HOME"); home != nullptr && *home != '\0') return fs::path(home) / "conf";
+  if (const auto dir = detail::environment_variable("HIVE_CONF_DIR")) return *dir;
+  if (const auto home = detail::environment_variable("HIVE_HOME")) return fs::path(*home) / "conf";
   throw InvalidArgument("a hive catalog needs the option `hive-conf-dir`",
                         "name the directory of hive-site.xml there, or in HIVE_CONF_DIR");
 }

@@ -1,16 +1,13 @@
 #include <fmt/core.h>
-#include <pwd.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <array>
-#include <cstdlib>
 #include <ctime>
 #include <mutex>
 #include <set>
 
 #include "hivelink/call_scope.hpp"
 #include "hivelink/detail/catalog_errors.hpp"
+#include "hivelink/detail/environment.hpp"
 #include "hivelink/embedded_metastore.hpp"
 #include "hivelink/metastore_rules.hpp"
 #include "store.hpp"
@@ -23,12 +20,8 @@ namespace {
 constexpr ServerGeneration generation = ServerGeneration::embedded;
 
 std::string local_user() {
-  if (const char* name = std::getenv("HADOOP_USER_NAME"); name != nullptr && *name != '\0') return name;
-  passwd entry{};
-  passwd* found = nullptr;
-  std::array<char, 4096> buffer{};
-  getpwuid_r(geteuid(), &entry, buffer.data(), buffer.size(), &found);
-  return found != nullptr ? found->pw_name : std::to_string(geteuid());
+  if (auto name = environment_variable("HADOOP_USER_NAME")) return std::move(*name);
+  return os_account().name;
 }
 
 void settle_type(TableRecord& table) {

@@ -3,6 +3,7 @@
 #include <map>
 #include <utility>
 
+#include "hivelink/detail/map_keys.hpp"
 #include "hivelink/metastore_rules.hpp"
 #include "store.hpp"
 
@@ -11,14 +12,6 @@ namespace {
 
 template <typename Value>
 using Named = std::map<std::string, Value, std::less<>>;
-
-template <typename Value>
-std::vector<std::string> names_of(const Named<Value>& map) {
-  std::vector<std::string> names;
-  names.reserve(map.size());
-  for (const auto& entry : map) names.push_back(entry.first);
-  return names;
-}
 
 template <typename Value>
 std::optional<Value> copy_of(const Named<Value>& map, const std::string& name) {
@@ -30,7 +23,7 @@ class MemoryStore final : public Store {
  public:
   MemoryStore() { databases_["default"].name = "default"; }
 
-  std::vector<std::string> database_names() override { return names_of(databases_); }
+  std::vector<std::string> database_names() override { return keys_of(databases_); }
   std::optional<DatabaseRecord> database(const std::string& name) override { return copy_of(databases_, name); }
   void put_database(const DatabaseRecord& database) override { databases_[database.name] = database; }
   void erase_database(const std::string& name) override { databases_.erase(name); }
@@ -72,7 +65,7 @@ class MemoryStore final : public Store {
   }
 
   std::vector<std::string> partition_names(const ObjectPath& table) override {
-    return names_of(attached(table).partitions);
+    return keys_of(attached(table).partitions);
   }
   std::optional<PartitionRecord> partition(const ObjectPath& table, const std::string& name) override {
     return copy_of(attached(table).partitions, name);
@@ -93,7 +86,7 @@ class MemoryStore final : public Store {
   }
 
   std::vector<std::string> function_names(const std::string& database) override {
-    return names_of(functions_[database]);
+    return keys_of(functions_[database]);
   }
   std::optional<FunctionRecord> function(const ObjectPath& path) override {
     return copy_of(functions_[path.database], path.name);

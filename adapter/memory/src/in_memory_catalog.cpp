@@ -8,6 +8,7 @@
 
 #include "hivelink/call_scope.hpp"
 #include "hivelink/detail/catalog_checks.hpp"
+#include "hivelink/detail/map_keys.hpp"
 #include "hivelink/detail/partition_scheme.hpp"
 #include "hivelink/detail/text.hpp"
 
@@ -45,14 +46,6 @@ template <typename Value>
 Value* find(Named<Value>& map, std::string_view name) {
   const auto found = map.find(name);
   return found == map.end() ? nullptr : &found->second;
-}
-
-template <typename Value>
-std::vector<std::string> names_of(const Named<Value>& map) {
-  std::vector<std::string> names;
-  names.reserve(map.size());
-  for (const auto& entry : map) names.push_back(entry.first);
-  return names;
 }
 
 void require_name(std::string_view name) {
@@ -158,7 +151,7 @@ std::string InMemoryCatalog::default_database() const { return state_->default_d
 
 std::vector<std::string> InMemoryCatalog::list_databases() const {
   const std::scoped_lock lock(state_->mutex);
-  return names_of(state_->databases);
+  return detail::keys_of(state_->databases);
 }
 
 bool InMemoryCatalog::database_exists(const std::string& name) const {
@@ -198,7 +191,7 @@ bool InMemoryCatalog::drop_database(const std::string& name, IfMissing if_missin
 
 std::vector<std::string> InMemoryCatalog::list_tables(const std::string& database) const {
   const std::scoped_lock lock(state_->mutex);
-  return names_of(state_->database(database).tables);
+  return detail::keys_of(state_->database(database).tables);
 }
 
 std::vector<std::string> InMemoryCatalog::list_views(const std::string& database) const {
@@ -355,7 +348,7 @@ std::size_t InMemoryCatalog::drop_partitions(const ObjectPath& table, std::span<
 
 std::vector<std::string> InMemoryCatalog::list_functions(const std::string& database) const {
   const std::scoped_lock lock(state_->mutex);
-  return names_of(state_->database(database).functions);
+  return detail::keys_of(state_->database(database).functions);
 }
 
 Function InMemoryCatalog::get_function(const ObjectPath& path) const {

@@ -3,21 +3,11 @@
 #include <fmt/core.h>
 
 #include "hivelink/detail/catalog_errors.hpp"
+#include "hivelink/detail/map_keys.hpp"
 #include "hivelink/in_memory_catalog.hpp"
 #include "parser.hpp"
 
 namespace hivelink::sql {
-namespace {
-
-[[noreturn, gnu::noinline]] void fail_no_catalog(const Catalogs& catalogs, std::string_view name) {
-  std::vector<std::string> names;
-  names.reserve(catalogs.size());
-  for (const auto& known : catalogs) names.push_back(known.first);
-  throw CatalogNotFound(fmt::format("catalog {} does not exist", detail::quote_identifier(name)),
-                        detail::suggest(name, names));
-}
-
-}  // namespace
 
 std::shared_ptr<Catalogs> default_catalogs() {
   const std::string database = "default_database";
@@ -33,7 +23,8 @@ Workspace::Workspace(std::shared_ptr<Catalogs> all, Dialect initial_dialect)
 
 CatalogEntry& Workspace::entry(std::string_view name) const {
   if (const auto found = catalogs->find(name); found != catalogs->end()) return found->second;
-  fail_no_catalog(*catalogs, name);
+  throw CatalogNotFound(fmt::format("catalog {} does not exist", detail::quote_identifier(name)),
+                        detail::suggest(name, detail::keys_of(*catalogs)));
 }
 
 void Workspace::use_catalog(const std::string& name) {
