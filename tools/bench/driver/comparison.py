@@ -69,10 +69,10 @@ def wait_for_quiet() -> None:
 
 
 def take_turns(row: Row, port: int, runs: int, before_turn: Callable[[], None]) -> Row:
-    """Each round starts with another contender, so that none always follows the same one."""
+    """Every other round runs backwards, so that no contender always follows the same one."""
     names = list(row.job.contenders)
     for turn in range(runs):
-        for name in names[turn % len(names):] + names[:turn % len(names)]:
+        for name in names[::-1] if turn % 2 else names:
             before_turn()
             row.samples.setdefault(name, []).append(row.job.contenders[name](port))
     return row

@@ -1,5 +1,6 @@
 """The DDL and partition names that the benchmarks feed in."""
 
+import random
 from collections.abc import Iterable
 
 TYPES = ("BIGINT", "STRING", "DECIMAL(12, 2)", "INT", "BOOLEAN", "DOUBLE", "VARCHAR(64)", "DATE", "ARRAY<STRING>")
@@ -26,6 +27,33 @@ def kafka_table(name: str) -> str:
   total AS column_2 * column_3,
   WATERMARK FOR event_time AS event_time - INTERVAL '5' SECOND
 ) WITH ('connector' = 'kafka', 'topic' = 'events', 'format' = 'json', 'scan.startup.mode' = 'earliest-offset')"""
+
+
+def varied_tables(count: int) -> str:
+    """Kafka tables as people write them: of any width, with comments, nested types, metadata, keys and functions."""
+    pick = random.Random(1)
+    words = "user order item price created status region device session country payload source score code".split()
+
+    def name() -> str:
+        return "_".join(pick.sample(words, pick.randint(1, 3)))
+
+    def any_type() -> str:
+        if pick.random() < 0.9:
+            return pick.choice(("STRING", "STRING", "TIMESTAMP_LTZ(3)", *TYPES))
+        return pick.choice(("MAP<STRING, {}>", "ROW<`id` BIGINT, `value` {}>")).format(any_type())
+
+    def table(number: int) -> str:
+        names = dict.fromkeys(name() for _ in range(pick.randint(5, 30)))
+        parts = [f"`{column}` {any_type()}" + pick.choice(("", f" COMMENT 'The {column}'")) for column in names]
+        time = pick.choice(("TO_TIMESTAMP(FROM_UNIXTIME(ms / 1000))", "TO_TIMESTAMP_LTZ(ms, 3)"))
+        parts += ["ms BIGINT NOT NULL", "sent TIMESTAMP_LTZ(3) METADATA FROM 'timestamp' VIRTUAL", f"ts AS {time}",
+                  f"WATERMARK FOR ts AS ts - INTERVAL '{pick.randint(1, 59)}' SECOND"]
+        parts += pick.choice(([], ["PRIMARY KEY (ms) NOT ENFORCED"]))
+        body = ",\n  ".join(parts)
+        return (f"CREATE TABLE {name()}_{number} (\n  {body}\n) WITH ('connector' = 'kafka', 'topic' = '{name()}', "
+                "'properties.bootstrap.servers' = 'localhost:9092', 'format' = 'json')")
+
+    return script(map(table, range(count)))
 
 
 def table_names(first: int, count: int) -> list[str]:

@@ -118,16 +118,24 @@ class Jobs:
     def translate(self) -> Job:
         count = self.sizes.statements
         script = inputs.script(map(inputs.kafka_table, inputs.table_names(0, count)))
+        return self.translation(f"Translate {count:,} statements of 20 columns", script, [100])
+
+    def translate_varied(self) -> Job:
+        count = self.sizes.statements
+        return self.translation(f"Translate {count:,} varied statements", inputs.varied_tables(count), [])
+
+    def translation(self, title: str, script: str, goals: list[float | None]) -> Job:
+        count = self.sizes.statements
         path = self.programs.write("translate.sql", script)
         # Flink's records stay in memory, so the timed runs write none to a disk either.
         convert = ("convert", "--to", "json", path)
         checked = self.programs.hivelink(*convert)
         expect(count, checked, checked.output.count('"flink.topic"'))
-        return Job(f"Translate {count:,} statements of 20 columns", {
+        return Job(title, {
             "cli": lambda _: self.programs.hivelink(*convert, keep_output=False),
             "library": lambda port: expect(count, self.library("translate", port, path)),
             "flink": lambda port: expect(count, self.flink.run("translate", port, path)),
-        }, [100], warm_ups={"flink": 5})
+        }, goals, warm_ups={"flink": 5})
 
     def script(self) -> Job:
         path, count = self.existing_tables(), self.sizes.tables
@@ -240,7 +248,7 @@ class Jobs:
 
 
 ROWS: dict[str, Callable[[Jobs], Job]] = {
-    "cold": Jobs.cold, "translate": Jobs.translate, "script": Jobs.script, "apply": Jobs.apply, "export": Jobs.export,
-    "read": Jobs.read, "create": Jobs.create, "add": Jobs.add, "large-plan": Jobs.large_plan,
-    "large-list": Jobs.large_list,
+    "cold": Jobs.cold, "translate": Jobs.translate, "varied": Jobs.translate_varied, "script": Jobs.script,
+    "apply": Jobs.apply, "export": Jobs.export, "read": Jobs.read, "create": Jobs.create, "add": Jobs.add,
+    "large-plan": Jobs.large_plan, "large-list": Jobs.large_list,
 }
