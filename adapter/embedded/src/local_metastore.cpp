@@ -4,6 +4,7 @@
 #include <ctime>
 #include <mutex>
 #include <set>
+#include <tuple>
 
 #include "hivelink/call_scope.hpp"
 #include "hivelink/detail/catalog_errors.hpp"
@@ -123,10 +124,11 @@ class LocalMetastore final : public Metastore {
     check_name(ObjectKind::table, table.name, generation);
     check_lengths(table, constraints);
     write([&] {
-      const DatabaseRecord database = require_database(table.database);
+      const std::optional<DatabaseRecord> database = find_database(table.database);
+      if (!database) throw no_database(table.database);
       if (const ObjectPath path{table.database, table.name}; store_->has_table(path)) throw table_taken(path);
       if (table.storage.location.empty() && !is_view(table))
-        table.storage.location = warehouse_.table_location(database, table.name);
+        table.storage.location = warehouse_.table_location(*database, table.name);
       settle_type(table);
       set_owner(table.owner);
       table.create_time = std::time(nullptr);
@@ -334,30 +336,40 @@ class LocalMetastore final : public Metastore {
   }
 
  private:
-  template <typename Work>
-  void transaction(Access access, Work work) {
-    CallScope::check();
-    const std::scoped_lock lock(mutex_);
-    try {
-      store_->begin(access);
-      work();
-      store_->commit();
-    } catch (...) {
-      store_->rollback();
-      throw;
+  /// Rolls back unless it is committed.
+  class Transaction {
+   public:
+    Transaction(LocalMetastore& owner, Access access) : lock_(owner.mutex_), open_(owner.store_.get()) {
+      open_->begin(access);
     }
-  }
+    void commit() {
+      open_->commit();
+      std::ignore = open_.release();
+    }
+
+   private:
+    struct RollBack {
+      void operator()(Store* store) const { store->rollback(); }
+    };
+    std::scoped_lock<std::mutex> lock_;
+    std::unique_ptr<Store, RollBack> open_;
+  };
 
   template <typename Work>
   std::invoke_result_t<Work> read(Work work) {
-    std::invoke_result_t<Work> result;
-    transaction(Access::read, [&] { result = work(); });
+    CallScope::check();
+    Transaction transaction(*this, Access::read);
+    auto result = work();
+    transaction.commit();
     return result;
   }
 
   template <typename Work>
   void write(Work work) {
-    transaction(Access::write, work);
+    CallScope::check();
+    Transaction transaction(*this, Access::write);
+    work();
+    transaction.commit();
   }
 
   void set_owner(std::string& owner) {

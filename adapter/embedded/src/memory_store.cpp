@@ -40,8 +40,9 @@ class MemoryStore final : public Store {
   std::optional<TableRecord> table(const ObjectPath& path) override {
     const Tables& tables = tables_[path.database];
     const auto found = tables.find(path.name);
-    if (found == tables.end()) return std::nullopt;
-    std::optional<TableRecord> record = *found->second->rest;
+    std::optional<TableRecord> record;
+    if (found == tables.end()) return record;
+    record = *found->second->rest;
     record->name = path.name;
     record->parameters = found->second->parameters;
     return record;

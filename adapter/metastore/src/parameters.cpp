@@ -67,11 +67,15 @@ Parameters::value_type Parameters::entry(std::size_t index) const {
 }
 
 Parameters::const_iterator Parameters::lower_bound(std::string_view key) const {
-  const auto key_at = [&](std::size_t index) -> std::string_view { return entry(index).first; };
-  // What a metastore asks of a new generic table lies before all of its keys, or after them.
-  if (empty() || key_at(size() - 1) < key) return end();
-  if (key <= key_at(0)) return begin();
-  return {this, *std::ranges::lower_bound(std::views::iota(std::size_t{0}, size()), key, {}, key_at)};
+  // Most searches are for a key of Hive's among those that start with `flink.`, which the first byte settles.
+  const auto is_before = [&](std::size_t index) {
+    const std::string_view other = entry(index).first;
+    if (other.empty() || key.empty() || other[0] == key[0]) return other < key;
+    return std::char_traits<char>::lt(other[0], key[0]);
+  };
+  if (empty() || is_before(size() - 1)) return end();
+  if (!is_before(0)) return begin();
+  return {this, *std::ranges::partition_point(std::views::iota(std::size_t{0}, size()), is_before)};
 }
 
 Parameters::const_iterator Parameters::find(std::string_view key) const {
