@@ -48,7 +48,8 @@ def varied_tables(count: int) -> str:
         time = pick.choice(("TO_TIMESTAMP(FROM_UNIXTIME(ms / 1000))", "TO_TIMESTAMP_LTZ(ms, 3)"))
         parts += ["ms BIGINT NOT NULL", "sent TIMESTAMP_LTZ(3) METADATA FROM 'timestamp' VIRTUAL", f"ts AS {time}",
                   f"WATERMARK FOR ts AS ts - INTERVAL '{pick.randint(1, 59)}' SECOND"]
-        parts += pick.choice(([], ["PRIMARY KEY (ms) NOT ENFORCED"]))
+        if pick.random() < 0.5:
+            parts.append("PRIMARY KEY (ms) NOT ENFORCED")
         body = ",\n  ".join(parts)
         return (f"CREATE TABLE {name()}_{number} (\n  {body}\n) WITH ('connector' = 'kafka', 'topic' = '{name()}', "
                 "'properties.bootstrap.servers' = 'localhost:9092', 'format' = 'json')")
