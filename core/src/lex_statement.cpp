@@ -80,7 +80,8 @@ std::size_t lex_statement(const Source& source, std::size_t offset, Dialect dial
       }
     } else if (start == Start::quote) {
       while (*end != *at && *end != '\\' && *end != '\0') ++end;
-      if (*end == *at && *++end != *at) {
+      if (end[0] == *at && end[1] != *at) {
+        ++end;
         take(*at == '`' ? TokenKind::quoted_identifier : TokenKind::string, Token::without_escapes);
         continue;
       }

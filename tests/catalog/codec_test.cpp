@@ -19,7 +19,7 @@ StoredTable encode(Table table, const HiveCatalogOptions& options = {}) {
   return encode_table({"db", "t"}, std::move(table), options);
 }
 
-TableRecord record_with(Properties parameters) {
+TableRecord record_with(Parameters parameters) {
   return {.database = "db", .name = "t", .type = "MANAGED_TABLE", .parameters = std::move(parameters)};
 }
 

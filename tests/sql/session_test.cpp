@@ -99,6 +99,23 @@ TEST(Ddl, AnEmptyColumnCommentIsStoredAsFlinkStoresIt) {
   EXPECT_FALSE(stored.contains("flink.schema.1.comment"));
 }
 
+TEST(Scripts, ATableThatWaitsForItsDatabaseStaysWholeAndWarnsOnce) {
+  const std::vector<Source> scripts = {
+      Source("a.sql",
+             "CREATE TABLE late.f (a INT, b AS a + 1) WITH ('k' = '1', 'k' = '2');"
+             "SET 'table.sql-dialect' = 'hive'; CREATE TABLE later.h (A struct<x:int>) TBLPROPERTIES ('k' = \"3\")"),
+      Source("b.sql", "CREATE DATABASE late")};
+  int warnings = 0;
+  const Definitions defined = evaluate_scripts(scripts, {.catalog = {.warn = [&](const Diagnostic&) { ++warnings; }}});
+  const Table generic = defined.catalog->get_table({"late", "f"});
+  EXPECT_EQ(generic.columns.at(1).expression, "`a` + 1");
+  EXPECT_EQ(generic.options, (Properties{{"k", "2"}}));
+  const Table hive = defined.catalog->get_table({"later", "h"});
+  EXPECT_EQ(hive.columns.at(0).name, "a");
+  EXPECT_EQ(hive.options.at("k"), "3");
+  EXPECT_EQ(warnings, 1);
+}
+
 TEST(Ddl, AManagedTableKeepsALocationThatOnlyLooksLikeTheDefault) {
   const Table table = only_table("CREATE TABLE t (a int) LOCATION 'file:/data/t'", Dialect::hive);
   EXPECT_THAT(flink_ddl({"default", "t"}, table), ::testing::HasSubstr("'hive.location-uri' = 'file:/data/t'"));

@@ -48,7 +48,7 @@ constexpr auto parameters = std::to_array<Parameter>({
 const Parameter& parameter(char letter) {
   static constexpr auto positions = [] {
     std::array<std::uint8_t, 128> table{};
-    for (std::uint8_t i = 0; i < parameters.size(); ++i) table[parameters[i].letter] = i;
+    for (std::size_t i = 0; i < parameters.size(); ++i) table[parameters[i].letter] = static_cast<std::uint8_t>(i);
     return table;
   }();
   return parameters[positions[letter]];
