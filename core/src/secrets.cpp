@@ -151,7 +151,7 @@ std::string mask_value(std::string_view key, std::string_view value) {
 
 bool is_secret(std::string_view key, std::string_view value) {
   // Most values have no sign after which `mask_text` would look.
-  if (!names_secret(key) && value.find('=') == npos && value.find(':') == npos) return false;
+  if (value.find('=') == npos && value.find(':') == npos && !names_secret(key)) return false;
   return mask_value(key, value) != value;
 }
 

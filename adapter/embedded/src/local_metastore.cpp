@@ -124,11 +124,10 @@ class LocalMetastore final : public Metastore {
     check_name(ObjectKind::table, table.name, generation);
     check_lengths(table, constraints);
     write([&] {
-      const std::optional<DatabaseRecord> database = find_database(table.database);
-      if (!database) throw no_database(table.database);
+      const DatabaseRecord database = require_database(table.database);
       if (const ObjectPath path{table.database, table.name}; store_->has_table(path)) throw table_taken(path);
       if (table.storage.location.empty() && !is_view(table))
-        table.storage.location = warehouse_.table_location(*database, table.name);
+        table.storage.location = warehouse_.table_location(database, table.name);
       settle_type(table);
       set_owner(table.owner);
       table.create_time = std::time(nullptr);

@@ -62,7 +62,7 @@ bool skips_type_check(const TableRecord& table, ServerGeneration generation) {
 bool is_valid_name(ObjectKind kind, std::string_view name, ServerGeneration generation) {
   const bool lenient = generation == ServerGeneration::hive4 && kind != ObjectKind::function;
   const auto allowed = [&](char c) {
-    if ((c >= 'a' && c <= 'z') || detail::is_digit(c) || c == '_' || (c >= 'A' && c <= 'Z')) return true;
+    if (detail::is_ascii_letter(c) || detail::is_digit(c) || c == '_') return true;
     return lenient ? c >= ' ' && c <= '~' && c != '\\' : c == '/' && kind == ObjectKind::table;
   };
   // The server would trim a space at either end, and read a database named `@a#b` as one of another catalog.
