@@ -11,6 +11,7 @@
 #include <system_error>
 
 #include "hivelink/detail/find_secrets.hpp"
+#include "hivelink/detail/huge_pages.hpp"
 #include "hivelink/detail/text.hpp"
 #include "hivelink/limits.hpp"
 
@@ -86,6 +87,7 @@ Source Source::read(const std::string& path) {
   struct stat status{};
   if (fstat(fileno(file), &status) == 0)
     text.reserve(std::min<std::size_t>(status.st_size, limits::source_bytes) + padding);
+  detail::prefer_huge_pages({text.data(), text.capacity()});
   std::array<char, 1 << 16> block;
   while (text.size() <= limits::source_bytes && std::feof(file) == 0) {
     text.append(block.data(), std::fread(block.data(), 1, block.size(), file));

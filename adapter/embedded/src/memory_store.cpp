@@ -2,6 +2,7 @@
 #include <map>
 #include <utility>
 
+#include "hivelink/detail/kept_parameters.hpp"
 #include "hivelink/detail/map_keys.hpp"
 #include "hivelink/metastore_rules.hpp"
 #include "store.hpp"
@@ -30,7 +31,7 @@ class MemoryStore final : public Store {
   std::vector<std::string> table_names(const std::string& database, Listed listed) override {
     std::vector<std::string> names;
     for (const auto& [name, entry] : tables_[database]) {
-      if (listed == Listed::tables_and_views || is_view(*entry->rest)) names.push_back(name);
+      if (listed == Listed::tables_and_views || is_view(*entry.record)) names.push_back(name);
     }
     return names;
   }
@@ -40,23 +41,33 @@ class MemoryStore final : public Store {
     const auto found = tables.find(path.name);
     std::optional<TableRecord> record;
     if (found == tables.end()) return record;
-    record = *found->second->rest;
+    const Entry& entry = found->second;
+    record = *entry.record;
     record->name = path.name;
-    record->parameters = found->second->parameters;
+    if (entry.parameters) entry.parameters->copy_to(record->parameters);
     return record;
   }
   void insert_table(TableRecord&& table, ConstraintRecords&& constraints) override {
-    Entry& added = *(tables_[table.database][std::move(table.name)] = std::make_unique<Entry>());
-    hold(std::move(table), added);
+    Entry& added = tables_[table.database][std::exchange(table.name, {})];
+    if (!erased_any_) {
+      added.parameters.emplace(table.parameters, arena_);
+      table.parameters.clear();
+    }
+    if (!latest_ || *latest_ != table) latest_ = std::make_shared<const TableRecord>(std::move(table));
+    added.record = latest_;
     if (constraints != ConstraintRecords{}) added.attached().constraints = std::move(constraints);
   }
   void replace_table(const ObjectPath& path, const TableRecord& table) override {
-    std::unique_ptr<Entry> entry = std::move(tables_[path.database].at(path.name));
-    erase_table(path);
-    hold(TableRecord(table), *entry);
+    Tables& tables = tables_[path.database];
+    Entry entry{.record = std::make_shared<const TableRecord>(table),
+                .attached_if_any = std::move(tables.at(path.name).attached_if_any)};
+    tables.erase(path.name);
     tables_[table.database][table.name] = std::move(entry);
   }
-  void erase_table(const ObjectPath& path) override { tables_[path.database].erase(path.name); }
+  void erase_table(const ObjectPath& path) override {
+    tables_[path.database].erase(path.name);
+    erased_any_ = true;
+  }
 
   ConstraintRecords constraints(const ObjectPath& table) override { return attached(table).constraints; }
   void put_constraints(const ObjectPath& table, const ConstraintRecords& constraints) override {
@@ -104,9 +115,9 @@ class MemoryStore final : public Store {
 
   /// Small, since a script may define many thousands of tables, and fresh memory costs as much time as parsing them.
   struct Entry {
-    Parameters parameters;
-    /// The record less its name and parameters. The generic tables of a database have the same, and share it.
-    std::shared_ptr<const TableRecord> rest;
+    /// Less their names and parameters, the generic tables of a database have the same record, and share it.
+    std::shared_ptr<const TableRecord> record;
+    std::optional<KeptParameters> parameters;  ///< Unless they are in the record.
     std::unique_ptr<Attached> attached_if_any;
 
     Attached& attached() {
@@ -114,21 +125,16 @@ class MemoryStore final : public Store {
       return *attached_if_any;
     }
   };
-  using Tables = boost::unordered_flat_map<std::string, std::unique_ptr<Entry>>;
+  using Tables = boost::unordered_flat_map<std::string, Entry>;
 
-  void hold(TableRecord&& table, Entry& entry) {
-    entry.parameters = std::move(table.parameters);
-    table.parameters.clear();
-    table.name.clear();
-    if (!latest_rest_ || *latest_rest_ != table) latest_rest_ = std::make_shared<const TableRecord>(std::move(table));
-    entry.rest = latest_rest_;
-  }
-
-  Attached& attached(const ObjectPath& path) { return tables_.at(path.database).at(path.name)->attached(); }
+  Attached& attached(const ObjectPath& path) { return tables_.at(path.database).at(path.name).attached(); }
 
   Named<DatabaseRecord> databases_;
   Named<Tables> tables_;
-  std::shared_ptr<const TableRecord> latest_rest_;
+  std::shared_ptr<const TableRecord> latest_;
+  /// It frees nothing, so it takes no more once tables come and go.
+  Arena arena_;
+  bool erased_any_ = false;
   Named<Named<FunctionRecord>> functions_;
 };
 

@@ -64,15 +64,22 @@ Parameters::operator Properties() const {
 }
 
 Parameters::const_iterator Parameters::lower_bound(std::string_view key) const {
+  const auto at = [first = begin()](std::size_t index) {
+    return const_iterator(first.block_, first.slot_ + (index * sizeof(Slot)));
+  };
   // Most searches are for a key of Hive's among those that start with `flink.`, which the first byte settles.
   const auto is_before = [&](std::size_t index) {
-    const std::string_view other = entry(index).first;
+    const std::string_view other = at(index)->first;
     if (other.empty() || key.empty() || other[0] == key[0]) return other < key;
     return std::char_traits<char>::lt(other[0], key[0]);
   };
-  if (empty() || is_before(size() - 1)) return end();
-  if (!is_before(0)) return begin();
-  return {this, *std::ranges::partition_point(std::views::iota(std::size_t{0}, size()), is_before)};
+  // And most are for one at either end.
+  std::size_t count = size();
+  for (int tries = 0; tries < 3; ++tries, --count) {
+    if (count == 0 || is_before(count - 1)) return at(count);
+    if (tries == 0 && !is_before(0)) return begin();
+  }
+  return at(*std::ranges::partition_point(std::views::iota(std::size_t{0}, count), is_before));
 }
 
 Parameters::const_iterator Parameters::find(std::string_view key) const {
@@ -90,19 +97,29 @@ const std::string_view Parameters::at(std::string_view key) const {
   throw std::out_of_range(fmt::format("there is no parameter '{}'", key));
 }
 
+void Parameters::shift_slots(std::size_t from, std::ptrdiff_t bytes) {
+  for (char* at = block_.data() + from; at != block_.data() + block_.size(); at += sizeof(Slot)) {
+    const auto start = static_cast<std::uint32_t>(read_slot(at).start + bytes);
+    std::memcpy(at, &start, sizeof start);
+  }
+}
+
 bool Parameters::insert(std::string_view key, std::string_view value) {
+  if (block_.empty()) block_.resize(sizeof(Slot));
   const const_iterator place = lower_bound(key);
   if (place != end() && place->first == key) return false;
   // Either may be a view of these very parameters.
   detail::TextBuffer added;
-  const std::int32_t code = detail::key_code(key);
-  added.append(code >= 0 ? key : "").append(value);
-  check_size(bytes_.size() + added.size());
-  const auto start = static_cast<std::uint32_t>(start_of(place.index_));
-  const auto slot = slots_.insert(slots_.begin() + place.index_, {start, code});
-  std::for_each(slot + 1, slots_.end(), [&](Slot& moved) { moved.start += static_cast<std::uint32_t>(added.size()); });
-  longest_key_ = std::max(longest_key_, key.size());
-  bytes_.insert(start, added.view());
+  const Slot slot{read_slot(place.slot_).start, detail::key_code(key)};
+  added.append(slot.key >= 0 ? key : "").append(value);
+  check_size(block_.size() + added.size());
+  const std::int32_t longest = std::max(last_slot().key, static_cast<std::int32_t>(key.size()));
+  const std::size_t offset = place.slot_ - place.block_;
+  // Room first, so that nothing can fail half way.
+  block_.reserve(block_.size() + sizeof slot + added.size());
+  std::memcpy(block_.data() + block_.size() - sizeof longest, &longest, sizeof longest);
+  shift_slots(offset, std::ssize(added.view()));
+  block_.insert(offset, reinterpret_cast<const char*>(&slot), sizeof slot).insert(slot.start, added.view());
   return true;
 }
 
@@ -113,13 +130,13 @@ void Parameters::set(std::string_view key, std::string_view value) {
 }
 
 bool Parameters::erase(std::string_view key) {
-  const std::size_t index = find(key).index_;
-  if (index == size()) return false;
-  const std::size_t start = start_of(index);
-  const auto length = static_cast<std::uint32_t>(start_of(index + 1) - start);
-  bytes_.erase(start, length);
-  const auto next = slots_.erase(slots_.begin() + index);
-  std::for_each(next, slots_.end(), [&](Slot& moved) { moved.start -= length; });
+  const const_iterator place = find(key);
+  if (place == end()) return false;
+  const std::ptrdiff_t start = read_slot(place.slot_).start;
+  const std::ptrdiff_t length = read_slot(std::next(place).slot_).start - start;
+  const std::size_t offset = place.slot_ - place.block_;
+  shift_slots(offset + sizeof(Slot), -length);
+  block_.erase(offset, sizeof(Slot)).erase(start, length);
   return true;
 }
 
@@ -130,17 +147,13 @@ detail::TextBuffer& detail::ParameterWriter::add_spelt_out(std::size_t column, s
 }
 
 Parameters detail::ParameterWriter::finish() {
-  // Room for the metastore's `transient_lastDdlTime`, which would otherwise double both blocks.
-  constexpr std::size_t spare_bytes = 10;
-  check_size(bytes_.size());
+  // Room for the metastore's `transient_lastDdlTime`, which would otherwise double the block.
+  constexpr std::size_t spare = 10 + sizeof(Parameters::Slot);
+  check_size(bytes_.size() + slots_.size());
+  open(static_cast<std::int32_t>(std::max(longest_key_, sizeof(detail::SharedKey::text))));
   Parameters parameters;
-  parameters.bytes_.reserve(bytes_.size() + spare_bytes);
-  parameters.bytes_ += bytes_.view();
-  const std::size_t count = slots_.size() / sizeof(Parameters::Slot);
-  parameters.slots_.reserve(count + 1);
-  parameters.slots_.resize(count);
-  slots_.view().copy(reinterpret_cast<char*>(parameters.slots_.data()), slots_.size());
-  parameters.longest_key_ = std::max(longest_key_, sizeof(detail::SharedKey::text));
+  parameters.block_.reserve(bytes_.size() + slots_.size() + spare);
+  parameters.block_.append(bytes_.view()).append(slots_.view());
   return parameters;
 }
 

@@ -3,18 +3,19 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <initializer_list>
 #include <iterator>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "hivelink/table.hpp"
 
 namespace hivelink {
 namespace detail {
+class KeptParameters;
 class ParameterWriter;
 
 /// A key that is kept once, for all records.
@@ -47,21 +48,28 @@ class Parameters {
     };
 
     const_iterator() = default;
-    value_type operator*() const { return owner_->entry(index_); }
+    value_type operator*() const {
+      const auto [start, key] = read_slot(slot_);
+      const std::size_t length = read_slot(slot_ + sizeof(Slot)).start - start;
+      const char* const bytes = block_ + start;
+      if (key >= 0) return {{bytes, static_cast<std::size_t>(key)}, {bytes + key, length - key}};
+      const detail::SharedKey& shared = detail::shared_keys[~key];
+      return {{shared.text.data(), shared.size}, {bytes, length}};
+    }
     pointer operator->() const { return {**this}; }
     const_iterator& operator++() {
-      ++index_;
+      slot_ += sizeof(Slot);
       return *this;
     }
-    const_iterator operator++(int) { return {owner_, index_++}; }
+    const_iterator operator++(int) { return {block_, std::exchange(slot_, slot_ + sizeof(Slot))}; }
     friend bool operator==(const const_iterator&, const const_iterator&) = default;
 
    private:
     friend Parameters;
-    const_iterator(const Parameters* owner, std::size_t index) : owner_(owner), index_(index) {}
+    const_iterator(const char* block, const char* slot) : block_(block), slot_(slot) {}
 
-    const Parameters* owner_ = nullptr;
-    std::size_t index_ = 0;
+    const char* block_ = nullptr;
+    const char* slot_ = nullptr;
   };
   using iterator = const_iterator;
 
@@ -86,10 +94,12 @@ class Parameters {
   Parameters(std::initializer_list<Properties::value_type> entries) : Parameters(Properties(entries)) {}
   operator Properties() const;
 
-  [[nodiscard]] const_iterator begin() const { return {this, 0}; }
-  [[nodiscard]] const_iterator end() const { return {this, size()}; }
-  [[nodiscard]] std::size_t size() const { return slots_.size(); }
-  [[nodiscard]] bool empty() const { return slots_.empty(); }
+  [[nodiscard]] const_iterator begin() const { return {block_.data(), block_.data() + last_slot().start}; }
+  [[nodiscard]] const_iterator end() const {
+    return {block_.data(), block_.data() + (block_.empty() ? 0 : block_.size() - sizeof(Slot))};
+  }
+  [[nodiscard]] std::size_t size() const { return (end().slot_ - begin().slot_) / sizeof(Slot); }
+  [[nodiscard]] bool empty() const { return begin() == end(); }
 
   [[nodiscard]] const_iterator lower_bound(std::string_view key) const;
   [[nodiscard]] const_iterator find(std::string_view key) const;
@@ -99,8 +109,8 @@ class Parameters {
   [[nodiscard]] const std::string_view at(std::string_view key) const;
 
   /// Quick tests that spare a search for what is too long. False if a key, or a value, may have more than `bytes`.
-  [[nodiscard]] bool keys_fit(std::size_t bytes) const { return longest_key_ <= bytes; }
-  [[nodiscard]] bool values_fit(std::size_t bytes) const { return bytes_.size() <= bytes; }
+  [[nodiscard]] bool keys_fit(std::size_t bytes) const { return std::cmp_less_equal(last_slot().key, bytes); }
+  [[nodiscard]] bool values_fit(std::size_t bytes) const { return last_slot().start <= bytes; }
 
   /// False, changing nothing, if the key is there.
   bool insert(std::string_view key, std::string_view value);
@@ -109,11 +119,12 @@ class Parameters {
   Subscript operator[](std::string_view key) { return {*this, key}; }
   /// False if there was no such key.
   bool erase(std::string_view key);
-  void clear() { *this = {}; }
+  void clear() { block_.clear(); }
 
   friend bool operator==(const Parameters& a, const Parameters& b);
 
  private:
+  friend detail::KeptParameters;
   friend detail::ParameterWriter;
 
   struct Slot {
@@ -123,21 +134,18 @@ class Parameters {
     std::int32_t key;
   };
 
-  [[nodiscard]] std::size_t start_of(std::size_t index) const {
-    return index == size() ? bytes_.size() : slots_[index].start;
+  static Slot read_slot(const char* at) {
+    Slot slot{};
+    std::memcpy(&slot, at, sizeof slot);
+    return slot;
   }
-  [[nodiscard]] value_type entry(std::size_t index) const {
-    const auto [start, key] = slots_[index];
-    const std::size_t length = start_of(index + 1) - start;
-    const char* const bytes = bytes_.data() + start;
-    if (key >= 0) return {{bytes, static_cast<std::size_t>(key)}, {bytes + key, length - key}};
-    const detail::SharedKey& shared = detail::shared_keys[~key];
-    return {{shared.text.data(), shared.size}, {bytes, length}};
-  }
+  [[nodiscard]] Slot last_slot() const { return block_.empty() ? Slot{} : read_slot(end().slot_); }
+  /// Moves the starts of the slots from that offset on.
+  void shift_slots(std::size_t from, std::ptrdiff_t bytes);
 
-  std::string bytes_;
-  std::vector<Slot> slots_;
-  std::size_t longest_key_ = 0;  // That there has been.
+  /// Empty, or the entries' bytes, then their slots. One more slot ends them, and its `key` is the length of the
+  /// longest key that there has been.
+  std::string block_;
 };
 
 }  // namespace hivelink
