@@ -30,7 +30,7 @@ function(hivelink_library name)
   add_library(hivelink::${name} ALIAS ${target})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
   hivelink_compile_settings(${target})
-  target_compile_options(${target} PRIVATE -fno-semantic-interposition
+  target_compile_options(${target} PRIVATE -fno-semantic-interposition -fno-plt
                          $<$<BOOL:${HIVELINK_HAS_STRINGOP_STRATEGY}>:-mstringop-strategy=libcall>)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
   target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})

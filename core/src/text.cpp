@@ -40,9 +40,7 @@ void for_each_character(std::string_view text, Visit visit) {
 
 // As most names are.
 bool is_small_ascii(std::string_view text) {
-  unsigned char found = 0;
-  for (const unsigned char c : text) found |= static_cast<unsigned char>((c >= 0x80) | ((c >= 'A') & (c <= 'Z')));
-  return found == 0;
+  return std::ranges::all_of(text, [](signed char c) { return c > 'Z' || (c >= 0 && c < 'A'); });
 }
 
 // Counts a swap of two neighbours as one edit, since that is how words are mistyped.

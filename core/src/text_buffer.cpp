@@ -5,12 +5,15 @@
 namespace hivelink::detail {
 
 TextBuffer& TextBuffer::append_quoted(std::string_view text, char quote) {
-  *this += quote;
-  for (std::size_t at = text.find(quote); at != std::string_view::npos; at = text.find(quote)) {
-    append(text.substr(0, at + 1)) += quote;
-    text.remove_prefix(at + 1);
+  char* at = extend((text.size() * 2) + 2);
+  *at++ = quote;
+  for (const char c : text) {
+    *at++ = c;
+    if (c == quote) *at++ = c;
   }
-  return append(text) += quote;
+  *at++ = quote;
+  end_ = at;
+  return *this;
 }
 
 void TextBuffer::grow(std::size_t count) {

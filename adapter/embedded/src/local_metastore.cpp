@@ -26,9 +26,10 @@ std::string local_user() {
 }
 
 void settle_type(TableRecord& table) {
-  if (table.type == "MANAGED_TABLE" || table.type == "EXTERNAL_TABLE") {
-    table.type = is_external(table) ? "EXTERNAL_TABLE" : "MANAGED_TABLE";
-  }
+  constexpr std::string_view managed = "MANAGED_TABLE";
+  constexpr std::string_view external = "EXTERNAL_TABLE";
+  if (table.type == managed && is_external(table)) table.type = external;
+  if (table.type == external && !is_external(table)) table.type = managed;
 }
 
 void merge_constraints(ConstraintRecords& constraints, const ConstraintRecords& added) {
@@ -124,10 +125,10 @@ class LocalMetastore final : public Metastore {
     check_name(ObjectKind::table, table.name, generation);
     check_lengths(table, constraints);
     write([&] {
-      const DatabaseRecord database = require_database(table.database);
+      if (!store_->has_database(table.database)) throw no_database(table.database);
       if (const ObjectPath path{table.database, table.name}; store_->has_table(path)) throw table_taken(path);
-      if (table.storage.location.empty() && !is_view(table))
-        table.storage.location = warehouse_.table_location(database, table.name);
+      if (traits_.persistent && table.storage.location.empty() && !is_view(table))
+        table.storage.location = warehouse_.table_location(require_database(table.database), table.name);
       settle_type(table);
       set_owner(table.owner);
       table.create_time = std::time(nullptr);

@@ -24,6 +24,7 @@ class MemoryStore final : public Store {
   MemoryStore() { databases_["default"].name = "default"; }
 
   std::vector<std::string> database_names() override { return keys_of(databases_); }
+  bool has_database(const std::string& name) override { return databases_.contains(name); }
   std::optional<DatabaseRecord> database(const std::string& name) override { return copy_of(databases_, name); }
   void put_database(const DatabaseRecord& database) override { databases_[database.name] = database; }
   void erase_database(const std::string& name) override { databases_.erase(name); }

@@ -25,6 +25,7 @@ class Store {
   virtual void rollback() noexcept {}
 
   virtual std::vector<std::string> database_names() = 0;
+  virtual bool has_database(const std::string& name) { return database(name).has_value(); }
   virtual std::optional<DatabaseRecord> database(const std::string& name) = 0;
   virtual void put_database(const DatabaseRecord& database) = 0;
   virtual void erase_database(const std::string& name) = 0;

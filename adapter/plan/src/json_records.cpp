@@ -4,7 +4,6 @@
 #include <boost/json/serializer.hpp>
 #include <boost/json/stream_parser.hpp>
 #include <boost/json/value.hpp>
-#include <cstring>
 #include <utility>
 
 #include "hivelink/conversion.hpp"
@@ -95,7 +94,7 @@ class JsonWriter {
     if (escaping_ && count_special(text) != 0) return write_escaped(text);
     char* const quoted = out_.extend(text.size() + 2);
     quoted[0] = quoted[text.size() + 1] = '"';
-    std::memcpy(quoted + 1, text.data(), text.size());
+    detail::copy_text(quoted + 1, text);
     quotes_ += 2;
   }
 
@@ -116,12 +115,10 @@ class JsonWriter {
   [[gnu::always_inline]] void write_entry(std::string_view key, std::string_view value) {
     if (escaping_) return write_member(key, value);
     char* at = out_.extend(key.size() + value.size() + 6);
-    const auto put = [&](std::string_view piece) { at = std::copy(piece.begin(), piece.end(), at); };
-    put("\"");
-    put(key);
-    put("\":\"");
-    put(value);
-    put("\",");
+    using detail::copy_text;
+    at = copy_text(copy_text(at, "\""), key);
+    at = copy_text(copy_text(at, "\":\""), value);
+    copy_text(at, "\",");
     quotes_ += 4;
   }
 

@@ -10,6 +10,30 @@
 
 namespace hivelink::detail {
 
+template <std::size_t Piece>
+[[gnu::always_inline]] inline void copy_both_ends(char* to, std::string_view text) {
+  std::memcpy(to, text.data(), Piece);
+  std::memcpy(to + text.size() - Piece, text.data() + text.size() - Piece, Piece);
+}
+
+/// As memcpy, but with no call for the short texts that most are. Returns the end of the copy.
+[[gnu::always_inline]] inline char* copy_text(char* to, std::string_view text) {
+  const std::size_t size = text.size();
+  if (size > 32) {
+    std::memcpy(to, text.data(), size);
+  } else if (size >= 16) {
+    copy_both_ends<16>(to, text);
+  } else if (size >= 8) {
+    copy_both_ends<8>(to, text);
+  } else if (size >= 4) {
+    copy_both_ends<4>(to, text);
+  } else if (size > 0) {
+    copy_both_ends<1>(to, text);
+    to[size / 2] = text[size / 2];
+  }
+  return to + size;
+}
+
 /// Gathers many small pieces of text. Unlike std::string's, its appends are inlined, and it starts on the stack.
 class TextBuffer {
  public:
@@ -19,7 +43,7 @@ class TextBuffer {
   TextBuffer& operator=(const TextBuffer&) = delete;
 
   [[gnu::always_inline]] TextBuffer& append(std::string_view text) {
-    if (!text.empty()) std::memcpy(extend(text.size()), text.data(), text.size());
+    copy_text(extend(text.size()), text);
     return *this;
   }
   [[gnu::always_inline]] TextBuffer& operator+=(std::string_view text) { return append(text); }
