@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(hivelink VERSION 0.3.0 LANGUAGES CXX DESCRIPTION "Flink's HiveCatalog without a JVM")
+project(hivelink VERSION 0.4.0 LANGUAGES CXX DESCRIPTION "Flink's HiveCatalog without a JVM")
 
 option(HIVELINK_BUILD_TOOLS "Build the hivelink command" ${PROJECT_IS_TOP_LEVEL})
 option(HIVELINK_BUILD_TESTS "Build the tests and benchmarks" OFF)
@@ -18,6 +18,9 @@ include(cmake/targets.cmake)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
+find_package(Boost 1.81 REQUIRED CONFIG GLOBAL)
+hivelink_find_archive(boost_json_library boost_json)
+hivelink_find_archive(thrift_library thrift)
 
 foreach(module core typemap hive-conf adapter thrift)
   add_subdirectory(${module})

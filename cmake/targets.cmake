@@ -21,6 +21,15 @@ function(hivelink_compile_settings target)
   target_link_libraries(${target} PRIVATE fmt::fmt)
 endfunction()
 
+# Sets `out` to what links libNAME. A program takes the archive, since loading a library would slow its every start.
+# A shared library cannot: Debian's archives are not position-independent.
+function(hivelink_find_archive out name)
+  find_library(HIVELINK_${name}_ARCHIVE NAMES lib${name}.a ${name} REQUIRED)
+  find_library(HIVELINK_${name}_SHARED ${name} REQUIRED)
+  set(in_program "$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>")
+  set(${out} "$<IF:${in_program},${HIVELINK_${name}_ARCHIVE},${HIVELINK_${name}_SHARED}>" PARENT_SCOPE)
+endfunction()
+
 # hivelink_library(NAME SOURCES ... [PUBLIC ...] [PRIVATE ...]) makes and installs hivelink::NAME.
 # Its headers are those under include/; hivelink/detail/ is shared between modules and not installed.
 function(hivelink_library name)

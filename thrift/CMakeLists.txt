@@ -1,8 +1,5 @@
-find_package(Boost 1.81 REQUIRED CONFIG GLOBAL)
 find_program(HIVELINK_THRIFT_COMPILER thrift REQUIRED)
 find_path(HIVELINK_THRIFT_INCLUDE_DIR thrift/Thrift.h REQUIRED)
-# We use a few kilobytes of libthrift, and loading the shared library would slow every start.
-find_library(HIVELINK_THRIFT_LIBRARY NAMES libthrift.a thrift REQUIRED)
 
 set(generated_dir ${CMAKE_CURRENT_BINARY_DIR}/generated)
 set(generated_types ${generated_dir}/metastore_types.cpp)
@@ -26,7 +23,7 @@ hivelink_library(thrift
           src/pool.cpp src/read_back.cpp src/refusal.cpp src/server.cpp src/statistics.cpp src/tables.cpp
           src/wire_records.cpp
   PUBLIC hivelink::conf hivelink::metastore
-  PRIVATE $<BUILD_INTERFACE:Boost::headers> ${HIVELINK_THRIFT_LIBRARY})
+  PRIVATE $<BUILD_INTERFACE:Boost::headers> ${thrift_library})
 # A Thrift enum holds whatever 32 bits a server sends, and an alter must send them back.
 target_compile_options(hivelink_thrift PRIVATE -fno-strict-enums -fno-sanitize=enum)
 add_dependencies(hivelink_thrift hivelink_thrift_sources)

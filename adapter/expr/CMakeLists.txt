@@ -1,5 +1,3 @@
-find_package(Boost 1.81 REQUIRED CONFIG GLOBAL)
-
 hivelink_library(
   expr
   SOURCES src/call.cpp

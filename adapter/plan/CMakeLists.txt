@@ -3,4 +3,4 @@ hivelink_library(plan
           src/file_formats.cpp src/json_records.cpp src/make_plan.cpp src/reconcile.cpp src/refusals.cpp
           src/statements.cpp
   PUBLIC hivelink::sql
-  PRIVATE hivelink::embedded Boost::json)
+  PRIVATE hivelink::embedded $<BUILD_INTERFACE:Boost::headers> ${boost_json_library})

@@ -46,7 +46,7 @@ def ingest(prefix, tmp_path_factory):
 def test_a_hive_job_links_no_other_catalog(ingest):
     program, commands = ingest
     linked = commands + run("ldd", program)
-    assert [name for name in ("sqlite", "libpq", "mariadb", "yaml") if name in linked] == []
+    assert [name for name in ("sqlite", "libpq", "mariadb", "yaml", "libthrift.so") if name in linked] == []
 
 
 def test_ingest_twice_at_once(ingest, metastore, hivelink, database_name, tmp_path):
@@ -70,6 +70,29 @@ def test_custom_catalog(prefix, tmp_path):
     assert "clicks |" in output and "'topic' = 'orders'" in output and "'format' = 'json'" in output
     refused = subprocess.run([program, "CREATE CATALOG k WITH ('type' = 'topics')"], capture_output=True, text=True)
     assert refused.returncode == 1 and "the one option `topics`" in refused.stderr
+
+
+def test_a_shared_library_can_link_it(prefix, tmp_path):
+    (tmp_path / "CMakeLists.txt").write_text("""
+        cmake_minimum_required(VERSION 3.25)
+        project(user LANGUAGES CXX)
+        find_package(hivelink REQUIRED)
+        add_library(plugin SHARED plugin.cpp)
+        target_link_libraries(plugin PRIVATE hivelink::all)
+        add_executable(user main.cpp)
+        target_link_libraries(user PRIVATE plugin)""")
+    (tmp_path / "plugin.cpp").write_text("""
+        #include <hivelink/conversion.hpp>
+        #include <hivelink/connect.hpp>
+        #include <iostream>
+        void run(const char* conf_dir) {
+          const hivelink::Source script("script", "CREATE TABLE t (a INT) WITH ('connector' = 'x')");
+          write_json_records(hivelink::evaluate_scripts({&script, 1}), [](auto text) { std::cout << text; });
+          if (conf_dir) hivelink::connect_with_conf_dir(conf_dir)->create_database("d", {}, hivelink::IfExists::fail);
+        }""")
+    (tmp_path / "main.cpp").write_text("void run(const char*); int main(int, char** argv) { run(argv[1]); }")
+    build_project(tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}")
+    assert [record["name"] for record in json.loads(run(tmp_path / "build/user"))] == ["t"]
 
 
 def test_installed_headers_need_nothing_else(prefix):

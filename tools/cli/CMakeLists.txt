@@ -1,6 +1,4 @@
 find_package(CLI11 REQUIRED)
-set(Boost_USE_STATIC_LIBS ON)
-find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json)
 
 add_executable(hivelink
   command.cpp interrupt.cpp line_editor.cpp main.cpp metastore_options.cpp output.cpp plan_view.cpp profiles.cpp shell.cpp
@@ -9,8 +7,8 @@ add_executable(hivelink
 hivelink_compile_settings(hivelink)
 set_target_properties(hivelink PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(hivelink PRIVATE HIVELINK_VERSION="${PROJECT_VERSION}")
-target_link_libraries(hivelink PRIVATE hivelink::all hivelink::embedded hivelink::sql CLI11::CLI11 Boost::json
-                                       ${CMAKE_DL_LIBS})
+target_link_libraries(hivelink PRIVATE hivelink::all hivelink::embedded hivelink::sql CLI11::CLI11 Boost::headers
+                                       ${boost_json_library} ${CMAKE_DL_LIBS})
 target_link_options(hivelink PRIVATE -Wl,--gc-sections)
 # A third of the time on a long script goes to glibc's malloc. Sanitizers bring their own.
 if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
