@@ -20,7 +20,8 @@ constexpr auto secret_words = std::to_array<std::string_view>(
      "connectionstring", "fsazuresas",  "signature",  "cookie",     "webhook",    "bindpw",
      "appkey",           "clientkey",   "licensekey"});
 // Too short to be looked for inside a word.
-constexpr auto secret_endings = std::to_array<std::string_view>({"sk", "pw", "pwd", "pass", "sig", "sas", "auth"});
+constexpr auto secret_endings =
+    std::to_array<std::string_view>({"ak", "sk", "pw", "pwd", "pass", "sig", "sas", "auth"});
 // A key that ends like this says how or where a secret is kept, not what it is.
 constexpr auto harmless_endings = std::to_array<std::string_view>(
     {"provider", "providerpath", "source",   "enabled",  "class",   "file",        "files",
@@ -108,6 +109,20 @@ Range url_password(std::string_view text, std::size_t colon) {
   const std::size_t at = rest.substr(0, rest.find_first_of(":/?;")).find('@');
   const bool is_token = at != npos && (scheme == "http" || scheme == "https" || scheme == "nats");
   return is_token ? Range{start, start + at} : Range{};
+}
+
+// Whoever knows the address of a chat's or an alert's hook may post to it.
+Range hook_token(std::string_view text, std::size_t colon) {
+  constexpr auto markers = std::to_array<std::string_view>({"hooks.slack.com/", "/api/webhooks/", "/bot/v2/hook/",
+                                                            "/webhook/send?key=", "/webhookb2/", "api.telegram.org/bot",
+                                                            "hooks.zapier.com/", "events.pagerduty.com/integration/"});
+  const std::string_view start = text.substr(colon, 200);
+  const std::string_view url = start.substr(0, start.find_first_of(" \t\n'\","));
+  for (const std::string_view marker : markers) {
+    const std::size_t at = url.find(marker);
+    if (at != npos) return {colon + at + marker.size(), first_of(text, " \t\n'\",", colon + at)};
+  }
+  return {};
 }
 
 // The password of Oracle's `jdbc:oracle:thin:user/password@host`, for the colon after the driver's name.
@@ -207,7 +222,10 @@ Range pair_value(std::string_view text, std::size_t sign) {
 }
 
 Range secret_at(std::string_view text, std::size_t sign) {
-  if (text.substr(sign, 3) == "://") return url_password(text, sign);
+  if (text.substr(sign, 3) == "://") {
+    const Range password = url_password(text, sign);
+    return password.end != 0 ? password : hook_token(text, sign);
+  }
   if (text[sign] == ':') {
     for (const auto find : {oracle_password, bare_password}) {
       if (const Range found = find(text, sign); found.end != 0) return found;

@@ -177,7 +177,7 @@ TEST(Secrets, AreMaskedByKey) {
   for (const char* key :
        {"password", "properties.sasl.jaas.config", "properties.ssl.keystore.password", "API_KEY", "s3.secret-key",
         "fs.s3a.access.key", "avro-confluent.basic-auth.user-info", "authToken", "db.pwd", "db_pw", "ldap.bindpw",
-        "slack.webhook-url", "javax.jdo.option.ConnectionPassword", "fs.azure.account.key.store"}) {
+        "slack.webhook-url", "obs.ak", "javax.jdo.option.ConnectionPassword", "fs.azure.account.key.store"}) {
     EXPECT_EQ(mask_value(key, "hunter2"), "******") << key;
   }
   for (const char* key :
@@ -210,6 +210,10 @@ TEST(Secrets, AreMaskedInsideValues) {
       {"https://token@host/x", "https://******@host/x"},
       {"nats://token@host:4222", "nats://******@host:4222"},
       {"url LIKE '%token=%' OR f(url, 'token=([^&]+)')", "url LIKE '%token=%' OR f(url, 'token=([^&]+)')"},
+      {"https://hooks.slack.com/services/T0/B0/x", "https://hooks.slack.com/******"},
+      {"see https://open.feishu.cn/open-apis/bot/v2/hook/1-2, or ask",
+       "see https://open.feishu.cn/open-apis/bot/v2/hook/******, or ask"},
+      {"https://host/x /api/webhooks/1", "https://host/x /api/webhooks/1"},
       {"abfss://files@store/path", "abfss://files@store/path"}};
   for (const auto& [value, shown] : cases) EXPECT_EQ(mask_value("url", value), shown);
 }
