@@ -98,7 +98,7 @@ TEST_F(Embedded, ADropSearchesEveryTableForSharedFilesUnlessLimited) {
   limited->create_table(table, hive_table(), IfExists::fail);
   limited->drop_table(table, IfMissing::fail);
   EXPECT_FALSE(fs::exists(data));
-  EXPECT_THAT(hints, ::testing::HasSubstr("not every other table could be checked"));
+  EXPECT_THAT(hints, ::testing::HasSubstr("not every other table and partition could be checked"));
 }
 
 TEST_F(Embedded, AForeignOrNewerFileIsLeftAsItWas) {

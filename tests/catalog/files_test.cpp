@@ -115,6 +115,48 @@ TEST_P(OverMetastore, NoDropDeletesFilesThatAManagedOrGenericTableUses) {
   EXPECT_TRUE(fs::exists(data));
 }
 
+TEST_P(OverMetastore, NoDropOrRenameTakesFilesFromAnotherTablesPartition) {
+  const auto staged = [&](const char* name) {
+    return metastore->get_table(create(name, hive_table()))->storage.location;
+  };
+  Table lake = hive_table({{"n", DataType::integer()}});
+  lake.external = true;
+  const ObjectPath path = create("lake", lake);
+  const std::string locations[] = {staged("first"), staged("second"), staged("third")};
+  const auto publish = [&](int n) {
+    catalog->add_partition(path, {.spec = {{"n", std::to_string(n)}}, .location = locations[n]}, IfExists::fail);
+    return write_data(locations[n]);
+  };
+
+  const fs::path first = publish(0);
+  EXPECT_ERROR(catalog->rename_table(at("first"), "other", IfMissing::fail), Unsupported, "a partition of table");
+  catalog->drop_table(at("first"), IfMissing::fail);
+  EXPECT_THAT(take_warnings(), HasSubstr("`lake` has files there"));
+  EXPECT_TRUE(fs::exists(first));
+
+  // The search that the first drop made must follow these changes.
+  const fs::path second = publish(1);
+  const fs::path third = publish(2);
+  catalog->drop_table(at("second"), IfMissing::fail);
+  catalog->drop_partition(path, {{"n", "2"}}, IfMissing::fail);
+  catalog->drop_table(at("third"), IfMissing::fail);
+  EXPECT_TRUE(fs::exists(second));
+  EXPECT_FALSE(fs::exists(third));
+}
+
+TEST_P(OverMetastore, AGenericTableLeavesTheFilesOfAnEarlierPath) {
+  const ObjectPath path = create("t", filesystem_at("/elsewhere"));
+  const std::string own = metastore->get_table(path)->storage.location;
+  alter(path, [&](Table& table) { table.options["path"] = own; });
+  const fs::path data = write_data(own);
+  alter(path, [&](Table& table) { table.options["path"] = "/elsewhere"; });
+  EXPECT_THAT(take_warnings(), HasSubstr("now marked as external"));
+  EXPECT_EQ(catalog->get_table(path).options, filesystem_at("/elsewhere").options);
+  catalog->rename_table(path, "u", IfMissing::fail);
+  catalog->drop_table(at("u"), IfMissing::fail);
+  EXPECT_TRUE(fs::exists(data));
+}
+
 TEST_P(OverServer, ThreadsThatCreateOneTableKeepEachOthersFiles) {
   for (int round = 0; round < 5; ++round) {
     const std::string name = "t" + std::to_string(round);

@@ -13,7 +13,7 @@ namespace {
 /// Parameters that a server sets, changes or removes by itself.
 constexpr auto servers_keys = std::to_array<std::string_view>(
     {ddl_time_key, external_key, "COLUMN_STATS_ACCURATE", "DO_NOT_UPDATE_STATS", translated_key, "bucketing_version",
-     "external.table.purge", "numFiles", "numFilesErasureCoded", "numRows", "rawDataSize", "totalSize", "transactional",
+     purge_key, "numFiles", "numFilesErasureCoded", "numRows", "rawDataSize", "totalSize", "transactional",
      "transactional_properties"});
 
 Properties without_servers_keys(Properties parameters) {

@@ -152,8 +152,6 @@ class RemoteMetastore final : public Metastore {
   std::string default_catalog_;
 };
 
-[[nodiscard]] inline ObjectPath path_of(const TableRecord& table) { return {table.database, table.name}; }
-
 /// Stops the server from listing a table's files and rewriting its statistics.
 [[nodiscard]] hms::EnvironmentContext metadata_only();
 

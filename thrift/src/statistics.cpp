@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "hivelink/detail/catalog_errors.hpp"
+#include "hivelink/metastore_rules.hpp"
 #include "remote_metastore.hpp"
 #include "wire_records.hpp"
 

@@ -126,7 +126,7 @@ class LocalMetastore final : public Metastore {
     check_lengths(table, constraints);
     write([&] {
       if (!store_->has_database(table.database)) throw no_database(table.database);
-      if (const ObjectPath path{table.database, table.name}; store_->has_table(path)) throw table_taken(path);
+      if (const ObjectPath path = path_of(table); store_->has_table(path)) throw table_taken(path);
       if (traits_.persistent && table.storage.location.empty() && !is_view(table))
         table.storage.location = warehouse_.table_location(require_database(table.database), table.name);
       settle_type(table);
@@ -150,7 +150,7 @@ class LocalMetastore final : public Metastore {
       }
       check_table_change(before, table, generation);
       TableRecord after = table;
-      if (ObjectPath{after.database, after.name} != path) prepare_rename(before, after);
+      if (path_of(after) != path) prepare_rename(before, after);
       if (after.columns != before.columns) follow_columns(before, after, options.cascade);
       settle_type(after);
       stamp(after.parameters, std::time(nullptr));
@@ -220,7 +220,7 @@ class LocalMetastore final : public Metastore {
 
   std::size_t add_partitions(const TableRecord& table, std::span<const PartitionRecord> partitions,
                              IfExists if_exists) override {
-    const ObjectPath path{table.database, table.name};
+    const ObjectPath path = path_of(table);
     std::map<std::string, const PartitionRecord*> added;
     write([&] {
       const TableRecord stored = require_table(path);
@@ -243,7 +243,7 @@ class LocalMetastore final : public Metastore {
 
   void alter_partition(const TableRecord& table, std::span<const std::string> values,
                        const PartitionRecord& partition) override {
-    const ObjectPath path{table.database, table.name};
+    const ObjectPath path = path_of(table);
     write([&] {
       const TableRecord stored = require_table(path);
       const std::string old_name = stored_partition_name(stored, values);
@@ -319,14 +319,14 @@ class LocalMetastore final : public Metastore {
   }
 
   ColumnStatisticsMap get_column_statistics(const TableRecord& table, const std::string& partition_name) override {
-    const ObjectPath path{table.database, table.name};
+    const ObjectPath path = path_of(table);
     return read(
         [&] { return store_->has_table(path) ? store_->statistics(path, partition_name) : ColumnStatisticsMap{}; });
   }
 
   void set_column_statistics(const TableRecord& table, const std::string& partition_name,
                              const ColumnStatisticsMap& statistics) override {
-    const ObjectPath path{table.database, table.name};
+    const ObjectPath path = path_of(table);
     write([&] {
       require_table(path);
       if (!partition_name.empty() && !store_->partition(path, partition_name)) throw no_partition(path, partition_name);
@@ -430,7 +430,7 @@ class LocalMetastore final : public Metastore {
   /// A managed table at its default location takes its files along, or a new table of its old name would find them.
   void prepare_rename(const TableRecord& before, TableRecord& after) {
     const DatabaseRecord target = require_database(after.database);
-    if (const ObjectPath path{after.database, after.name}; store_->has_table(path)) throw table_taken(path);
+    if (const ObjectPath path = path_of(after); store_->has_table(path)) throw table_taken(path);
     const std::string& old_location = before.storage.location;
     if (is_external(before) || after.storage.location != old_location ||
         old_location != warehouse_.table_location(require_database(before.database), before.name) ||
@@ -445,7 +445,7 @@ class LocalMetastore final : public Metastore {
 
   /// Statistics go with the columns that were dropped or given another type.
   void follow_columns(const TableRecord& before, const TableRecord& after, Cascade cascade) {
-    const ObjectPath path{before.database, before.name};
+    const ObjectPath path = path_of(before);
     std::set<std::pair<std::string_view, std::string_view>> kept;
     for (const ColumnRecord& column : after.columns) kept.emplace(column.name, column.type);
     std::set<std::string_view> stale;

@@ -66,7 +66,6 @@ struct HiveCatalog::State {
 namespace detail {
 
 inline ObjectPath folded(const ObjectPath& path) { return {to_lower(path.database), to_lower(path.name)}; }
-inline ObjectPath path_of(const TableRecord& table) { return {table.database, table.name}; }
 
 /// The next `transient_lastDdlTime`: now, or past the old one if that is later. Two alters in one second must differ.
 [[nodiscard]] std::string raised_ddl_time(std::string_view old);

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "catalog_state.hpp"
 #include "hivelink/detail/text.hpp"
 #include "hivelink/metastore_rules.hpp"
 #include "hivelink/record_codec.hpp"
 #include "hivelink/secrets.hpp"
+#include "partition_reads.hpp"
 
 namespace hivelink::detail {
 namespace {
@@ -55,11 +55,26 @@ bool FileGuard::may_delete(const TableRecord& table) const {
   return owns_files(table, depends_on_server ? metastore_.server_info().generation : ServerGeneration::embedded);
 }
 
+std::optional<Diagnostic> FileGuard::keep_files_left_behind(const TableRecord& before, TableRecord& after) {
+  if (!owns_files(before, ServerGeneration::hive4) || !writes_into_own_directory(before) ||
+      writes_into_own_directory(after)) {
+    return std::nullopt;
+  }
+  Properties parameters = after.parameters;
+  stop_purging(parameters);
+  parameters.insert_or_assign(std::string(external_key), "TRUE");
+  after.parameters = parameters;
+  after.type = "EXTERNAL_TABLE";
+  return Diagnostic{fmt::format("{} is now marked as external, so that a drop leaves its earlier files at {}",
+                                described(after), mask_text(after.storage.location))};
+}
+
 FileGuard::Verdict FileGuard::judge_drop(const TableRecord& table, Files wanted) const {
   if (wanted == Files::keep || !may_delete(table)) return {};
   FilesAtStake stake{table};
   if (!table.partition_keys.empty()) {
-    stake.locations = survey_.locations(table, metastore_.list_partition_names(path_of(table), {}));
+    stake.locations =
+        partition_locations(metastore_, path_of(table), metastore_.list_partition_names(path_of(table), {}));
   }
   const std::string& own = table.storage.location;
   std::erase_if(stake.locations, [&](const std::string& location) { return is_within(location, own); });
@@ -70,7 +85,7 @@ FileGuard::Verdict FileGuard::judge_drop(const TableRecord& table, Files wanted)
 FileGuard::Verdict FileGuard::judge_drop(const TableRecord& table, std::span<const std::string> partitions,
                                          Files wanted) const {
   if (wanted == Files::keep || !may_delete(table)) return {};
-  const FilesAtStake stake{table, partitions, survey_.locations(table, partitions)};
+  const FilesAtStake stake{table, partitions, partition_locations(metastore_, path_of(table), partitions)};
   if (stake.locations.empty()) return {};
   return judge(stake, fmt::format("{} of {}", counted(stake.locations.size(), "partition"), described(table)));
 }
@@ -93,10 +108,12 @@ FileGuard::Verdict FileGuard::judge(const FilesAtStake& stake, const std::string
   if (!found.sharer.empty()) return kept(found.location, found.sharer + " has files there");
   if (generic) return {Files::remove_if_managed};
   const std::string more = locations.size() > 1 ? fmt::format(" and {} more places", locations.size() - 1) : "";
-  return {Files::remove_if_managed,
-          Diagnostic{.message = fmt::format("the files of {} were deleted from {}{}", what,
-                                            mask_text(locations.front()), more),
-                     .hint = found.complete ? "" : "not every other table could be checked for files in that place"}};
+  return {
+      Files::remove_if_managed,
+      Diagnostic{
+          .message = fmt::format("the files of {} were deleted from {}{}", what, mask_text(locations.front()), more),
+          .hint =
+              found.complete ? "" : "not every other table and partition could be checked for files in that place"}};
 }
 
 void FileGuard::refuse_shared_move(const FilesAtStake& stake, const std::string& what) const {

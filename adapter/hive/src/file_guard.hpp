@@ -21,6 +21,9 @@ class FileGuard {
 
   /// True if a drop of this table, or of its partitions, deletes its files unless they are shared.
   [[nodiscard]] bool may_delete(const TableRecord& table) const;
+  /// Once a generic table's `path` leaves its own directory, nothing else would tell a drop that there are files.
+  /// Returns a note if it changes `after`.
+  [[nodiscard]] static std::optional<Diagnostic> keep_files_left_behind(const TableRecord& before, TableRecord& after);
   [[nodiscard]] Verdict judge_drop(const TableRecord& table, Files wanted) const;
   /// `partitions` are sorted.
   [[nodiscard]] Verdict judge_drop(const TableRecord& table, std::span<const std::string> partitions,

@@ -4,9 +4,9 @@
 #include <array>
 
 #include "batches.hpp"
-#include "catalog_state.hpp"
 #include "hivelink/metastore_rules.hpp"
 #include "layouts.hpp"
+#include "partition_reads.hpp"
 
 namespace hivelink::detail {
 namespace {
@@ -27,16 +27,6 @@ void add_table(Occupancy& tables, const TableRecord& table) {
   for (const std::string_view location : data_locations(table)) tables.add(location, name);
 }
 
-template <typename Visit>
-void for_each_partition(Metastore& metastore, const TableRecord& table, std::span<const std::string> names,
-                        Visit visit) {
-  const ObjectPath path = path_of(table);
-  Batches(names, metastore.traits().partition_batch, metastore.traits().connections)
-      .stream(
-          {}, [&](auto batch) { return metastore.get_partitions(path, batch); },
-          [&](auto /*batch*/, std::vector<PartitionRecord>& records) { std::ranges::for_each(records, visit); });
-}
-
 }  // namespace
 
 std::string_view spark_path(const TableRecord& table) {
@@ -46,14 +36,6 @@ std::string_view spark_path(const TableRecord& table) {
 
 std::string_view iceberg_metadata(const TableRecord& table) {
   return table.parameters.get(iceberg_metadata_key).value_or("");
-}
-
-std::vector<std::string> FileSurvey::locations(const TableRecord& table, std::span<const std::string> names) const {
-  std::vector<std::string> found;
-  for_each_partition(metastore_, table, names, [&](PartitionRecord& partition) {
-    if (!partition.storage.location.empty()) found.push_back(std::move(partition.storage.location));
-  });
-  return found;
 }
 
 void FileSurvey::read_database(const std::string& database) {
@@ -68,7 +50,10 @@ void FileSurvey::read_database(const std::string& database) {
         .stream(
             {}, [&](auto batch) { return metastore_.get_tables(database, batch); },
             [&](auto /*batch*/, const std::vector<TableRecord>& tables) {
-              for (const TableRecord& table : tables) add_table(tables_, table);
+              for (const TableRecord& table : tables) {
+                add_table(tables_, table);
+                strays_.add(table);
+              }
             });
     surveyed_.emplace(database, complete);
   } catch (const DatabaseNotFound&) {
@@ -80,8 +65,9 @@ void FileSurvey::read_database(const std::string& database) {
 bool FileSurvey::read_tables(const TableRecord& table) {
   read_database(table.database);
   bool complete = surveyed_[table.database];
-  // A generic table has no files of its own, so it does not pay for a search of other databases.
+  // A generic table has no files of its own, so it does not pay for a search of partitions or other databases.
   if (is_generic(table)) return complete;
+  complete = strays_.read(metastore_, table.name) && complete;
   if (!databases_) databases_ = metastore_.list_databases();
   for (const std::string& database : *databases_) {
     try {
@@ -99,7 +85,7 @@ void FileSurvey::read_partitions(const TableRecord& table) {
   if (partitioned_ == table.name) return;
   partitioned_.clear();
   partitions_.clear();
-  for_each_partition(metastore_, table, metastore_.list_partition_names(path_of(table), {}),
+  for_each_partition(metastore_, path_of(table), metastore_.list_partition_names(path_of(table), {}),
                      [&](const PartitionRecord& partition) {
                        partitions_.add(partition.storage.location, stored_partition_name(table, partition.values));
                      });
@@ -110,11 +96,14 @@ std::string FileSurvey::sharer_of(const std::string& location, const FilesAtStak
   const std::string own_name = name_of(stake.table);
   const std::string* other = tables_.find(location, reach, [&](const std::string& name) { return name == own_name; });
   if (other != nullptr) return "table " + *other;
+  other = strays_.find(location, reach, stake.table.name);
+  if (other != nullptr) return "a partition of table " + to_string(ObjectPath{home_, *other});
   if (stake.partitions.empty()) return {};
   if (is_within(stake.table.storage.location, location)) return "the table itself";
   other = partitions_.find(location, reach, [&](const std::string& name) {
     // It may have been dropped since the survey.
-    return std::ranges::binary_search(stake.partitions, name) || locations(stake.table, {&name, 1}).empty();
+    return std::ranges::binary_search(stake.partitions, name) ||
+           partition_locations(metastore_, path_of(stake.table), {&name, 1}).empty();
   });
   return other != nullptr ? "partition " + *other : "";
 }
@@ -125,6 +114,7 @@ FileSurvey::Finding FileSurvey::find_sharer(const FilesAtStake& stake, Reach rea
   if (start >= valid_until_ || stake.table.database != home_) {
     home_ = stake.table.database;
     tables_.clear();
+    strays_ = StrayPartitions(home_);
     surveyed_.clear();
     databases_.reset();
     partitioned_.clear();
@@ -157,11 +147,18 @@ void FileSurvey::written() {
 void FileSurvey::dropped(const TableRecord& table) {
   const std::scoped_lock lock(mutex_);
   for (const std::string_view location : data_locations(table)) tables_.remove(location, name_of(table));
+  strays_.remove(table);
 }
 
-void FileSurvey::partitions_written() {
+void FileSurvey::partitions_written(const TableRecord& table) {
   const std::scoped_lock lock(mutex_);
   partitioned_.clear();
+  strays_.add(table);
+}
+
+void FileSurvey::partitions_dropped(const TableRecord& table) {
+  const std::scoped_lock lock(mutex_);
+  strays_.add(table);
 }
 
 }  // namespace hivelink::detail

@@ -11,6 +11,7 @@
 #include "hivelink/hive_catalog_options.hpp"
 #include "hivelink/metastore.hpp"
 #include "occupancy.hpp"
+#include "stray_partitions.hpp"
 
 namespace hivelink::detail {
 
@@ -25,7 +26,7 @@ struct FilesAtStake {
   std::vector<std::string> locations;
 };
 
-/// Finds other tables, and other partitions of the same table, that have files in those directories. Thread-safe.
+/// Finds other tables and partitions that have files in those directories. Thread-safe.
 class FileSurvey {
  public:
   FileSurvey(Metastore& metastore, const HiveCatalogOptions& options) : metastore_(metastore), options_(options) {}
@@ -33,18 +34,17 @@ class FileSurvey {
   struct Finding {
     std::string sharer;  ///< As a message names it; empty if there is none.
     std::string location;
-    bool complete = true;  ///< False if some tables were not read.
+    bool complete = true;  ///< False if some tables or partitions were not read.
   };
 
   [[nodiscard]] Finding find_sharer(const FilesAtStake& stake, Reach reach);
-  /// Of the partitions with these names.
-  [[nodiscard]] std::vector<std::string> locations(const TableRecord& table, std::span<const std::string> names) const;
 
   /// These keep what was read in step with this catalog's own writes.
   void created(const TableRecord& table);
   void written();
   void dropped(const TableRecord& table);
-  void partitions_written();
+  void partitions_written(const TableRecord& table);
+  void partitions_dropped(const TableRecord& table);
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -62,6 +62,7 @@ class FileSurvey {
   Clock::time_point valid_until_;
   std::string home_;  // The database of those drops, which is read first.
   Occupancy tables_;
+  StrayPartitions strays_;                // Of `home_`.
   std::map<std::string, bool> surveyed_;  // Databases, and whether all their tables were read.
   std::optional<std::vector<std::string>> databases_;
   std::size_t budget_ = 0;

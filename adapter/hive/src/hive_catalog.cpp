@@ -126,7 +126,7 @@ bool HiveCatalog::drop_database(const std::string& name, IfMissing if_missing, C
         for (TableRecord& table : metastore_->get_tables(key, batch)) {
           CallScope::check();
           if (!state_->files.may_delete(table)) {
-            keeping_files.push_back(detail::path_of(table));
+            keeping_files.push_back(path_of(table));
           } else if (table.parameters.contains("flink.path")) {
             with_path.push_back(std::move(table));
           } else {

@@ -259,8 +259,8 @@ void write_external(std::string& type, Properties& parameters, const Table* befo
     table.external = external;
   }
   // People say this to keep the files, but a table that Hive 4 made external purges them.
-  if (before != nullptr && (flink_flag || hive_flag) && table.external && take(table.options, translated_key)) {
-    take(table.options, "external.table.purge");
+  if (before != nullptr && (flink_flag || hive_flag) && table.external && table.options.contains(translated_key)) {
+    stop_purging(table.options);
   }
   if (table.external == (before != nullptr && before->external) && !hive_flag) return;
   if (table.view) throw InvalidArgument("a view cannot be external");

@@ -94,8 +94,7 @@ std::optional<std::vector<std::string>> all_names_if_listed(Metastore& metastore
 PartitionScheme HiveCatalog::State::scheme(const TableRecord& record) const {
   if (record.partition_keys.empty() && record.parameters.contains("flink.partition.keys.0.name")) {
     throw TableNotPartitioned(
-        fmt::format("table {} is generic, so the metastore keeps no partitions for it",
-                    to_string(detail::path_of(record))),
+        fmt::format("table {} is generic, so the metastore keeps no partitions for it", to_string(path_of(record))),
         "its connector finds them; `hivelink convert --to hive` makes a Hive table over the same files");
   }
   std::vector<Field> keys;
@@ -106,7 +105,7 @@ PartitionScheme HiveCatalog::State::scheme(const TableRecord& record) const {
       keys.push_back({key.name, DataType::varchar(metastore_limits::partition_value)});  // No Flink form: plain text.
     }
   }
-  return {detail::path_of(record), std::move(keys), detail::KeyCase::folded, metastore.traits().null_partition_name};
+  return {path_of(record), std::move(keys), detail::KeyCase::folded, metastore.traits().null_partition_name};
 }
 
 void HiveCatalog::State::check_partitions_still_fit(const TableRecord& before, const TableRecord& after) const {
@@ -202,7 +201,7 @@ std::size_t HiveCatalog::add_partitions(const ObjectPath& table, std::span<const
         names.reserve(batch.size());
         for (std::size_t i = 0; i < batch.size(); ++i) names.push_back(encode_partition(scheme, *batch[i], records[i]));
         added += metastore_->add_partitions(record, records, if_exists);
-        state_->survey.partitions_written();
+        state_->survey.partitions_written(record);
         state_->watch.partitions_written(scheme.table(), names);
       });
   return added;
@@ -228,7 +227,7 @@ void HiveCatalog::alter_partition(const ObjectPath& table, const PartitionSpec& 
   std::string& ddl_time = record.parameters[std::string(ddl_time_key)];
   ddl_time = detail::raised_ddl_time(ddl_time);
   metastore_->alter_partition(table_record, values, record);
-  state_->survey.partitions_written();
+  state_->survey.partitions_written(table_record);
   if (record.values != values) state_->watch.partitions_written(scheme.table(), {&name, 1});
 }
 
@@ -255,6 +254,7 @@ std::size_t HiveCatalog::drop_partitions(const ObjectPath& table, std::span<cons
   std::size_t dropped = 0;
   Batches<std::string>(names, batch_size, 1).run(progress, [&](auto batch) {
     dropped += metastore_->drop_partitions(scheme.table(), batch, if_missing, verdict.files);
+    state_->survey.partitions_dropped(record);
   });
   state_->warn(verdict.note);
   return dropped;

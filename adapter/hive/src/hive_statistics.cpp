@@ -84,7 +84,7 @@ void HiveCatalog::set_column_statistics(const ObjectPath& table, const ColumnSta
   if (is_generic(record) || is_view(record)) {
     throw Unsupported(
         fmt::format("a metastore keeps column statistics only for Hive-compatible tables, and {} is not one",
-                    to_string(detail::path_of(record))));
+                    to_string(path_of(record))));
   }
   std::map<std::string_view, std::string_view> types;
   for (const ColumnRecord& column : record.columns) types.emplace(column.name, column.type);

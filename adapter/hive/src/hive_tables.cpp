@@ -14,7 +14,6 @@ namespace hivelink {
 namespace {
 
 using detail::folded;
-using detail::path_of;
 using detail::to_lower;
 using detail::unless_ignored;
 
@@ -275,8 +274,10 @@ void HiveCatalog::alter_table(const ObjectPath& path, const Edit<Table>& edit, I
     state_->check_partitions_still_fit(record, stored.record);
     if (stored.constraints != constraints) fit_constraints(*metastore_, stored, constraints.primary_key);
 
+    const auto note = detail::FileGuard::keep_files_left_behind(record, stored.record);
     const bool key_changed = constraints.primary_key && constraints.primary_key != stored.constraints.primary_key;
     state_->swap_table_and_constraints({record, constraints}, std::move(stored), cascade);
+    state_->warn(note);
     if (key_changed && metastore_->server_info().generation == ServerGeneration::hive2) {
       state_->warn(Diagnostic{
           .message = "a Hive 2 metastore has no NOT NULL, so a column that leaves the primary key becomes nullable"});

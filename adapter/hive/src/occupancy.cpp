@@ -16,7 +16,7 @@ std::pair<std::string, std::string> host_and_path(std::string_view location) {
 }  // namespace
 
 void Occupancy::add(std::string_view location, std::string occupant) {
-  if (!location.starts_with('/') && location.find(":/") == std::string_view::npos) return;
+  if (!is_absolute(location)) return;
   auto [host, path] = host_and_path(location);
   if (host.empty() && path == "/") return;
   entries_.emplace(std::move(path), Entry{std::move(host), std::move(occupant)});

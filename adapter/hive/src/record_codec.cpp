@@ -92,6 +92,7 @@ StoredTable encode_table(const ObjectPath& path, Table table, const HiveCatalogO
   write_view(record, nullptr, table);
   if (hive) {
     detail::write_hive(stored, nullptr, table, options);
+    detail::warn_of_new_location(record, {}, options.warn);
   } else {
     record.storage = detail::text_storage();
     detail::write_generic(record, nullptr, table);
@@ -113,10 +114,10 @@ Table decode_table(const TableRecord& record, const ConstraintRecords& constrain
       detail::read_hive(record, constraints, table);
     }
   } catch (const Error& error) {
-    throw UnreadableTable({.message = fmt::format("table {} cannot be read: {}",
-                                                  to_string(ObjectPath{record.database, record.name}), error.what()),
-                           .hint = error.diagnostic().hint,
-                           .column = error.diagnostic().column});
+    throw UnreadableTable(
+        {.message = fmt::format("table {} cannot be read: {}", to_string(path_of(record)), error.what()),
+         .hint = error.diagnostic().hint,
+         .column = error.diagnostic().column});
   }
   if (!generic) detail::warn_of_serde_columns(record, warn);
   return table;
@@ -143,6 +144,7 @@ StoredTable patch_table(StoredTable stored, const Table& before, Table after, co
   } else {
     detail::warn_of_changed_columns(record, before, after, options.warn);
     detail::write_hive(stored, &before, after, options);
+    detail::warn_of_new_location(record, before.storage ? before.storage->location : "", options.warn);
     if (is_generic(record))
       throw InvalidArgument("with that option, Flink would take this Hive table for a generic one");
   }

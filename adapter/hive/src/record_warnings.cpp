@@ -39,10 +39,20 @@ void warn_of_serde_columns(const TableRecord& record, const WarningHandler& warn
       hint = fmt::format("see '{}'", key);
   }
   if ((hint.empty() && !record.columns.empty()) || record.storage.serde == text_storage().serde) return;
-  warn({.message = fmt::format("table {} takes its columns from its serde; {}",
-                               to_string(ObjectPath{record.database, record.name}),
+  warn({.message = fmt::format("table {} takes its columns from its serde; {}", to_string(path_of(record)),
                                record.columns.empty() ? "the metastore holds none" : "the metastore's copy may differ"),
         .hint = hint.empty() ? "DESCRIBE in Hive shows them" : hint});
+}
+
+void warn_of_new_location(const TableRecord& record, std::string_view before, const WarningHandler& warn) {
+  const std::string& location = record.storage.location;
+  if (!warn || location.empty() || location == before) return;
+  if (location.find("${") != std::string::npos && location.find("${env:") == std::string::npos) {
+    warn({"the variable in this table's location is not filled in", "write ${env:NAME}, or the path itself"});
+  } else if (!is_absolute(location) && !location.starts_with("${")) {
+    warn({"this table's location is relative, and a Hive metastore needs an absolute one",
+          "start it with / or with a scheme, as in file:/data"});
+  }
 }
 
 void warn_of_missing_connector(const Table& table, const WarningHandler& warn) {

@@ -70,7 +70,7 @@ void warn_of_secrets(const TableRecord& sent, const TableRecord* before, const W
   }
   if (keys.empty()) return;
   warn({.message = fmt::format("the metastore holds {} of table {} in clear text", fmt::join(keys, ", "),
-                               to_string(ObjectPath{sent.database, sent.name})),
+                               to_string(path_of(sent))),
         .hint = "hivelink masks secrets, but any other client that can read the table sees them"});
 }
 
@@ -96,7 +96,7 @@ void WriteWatch::table_written(const TableRecord& sent, const TableRecord* befor
   const WideTexts texts(sent);
   const bool managed = before == nullptr && !is_generic(sent) && !is_view(sent) && !is_external(sent);
   if (texts.empty() && !managed) return;
-  const ObjectPath path{sent.database, sent.name};
+  const ObjectPath path = path_of(sent);
   const std::string what = "table " + to_string(path);
   read_back(what, [&] {
     if (texts.empty() && metastore_.server_info().generation != ServerGeneration::hive4) return;

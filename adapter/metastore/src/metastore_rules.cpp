@@ -189,7 +189,11 @@ bool is_view(const TableRecord& table) { return table.type == "VIRTUAL_VIEW"; }
 
 bool is_external(const TableRecord& table) { return is_true(table.parameters, external_key); }
 
-bool is_marked_for_purging(const TableRecord& table) { return is_true(table.parameters, "external.table.purge"); }
+bool is_marked_for_purging(const TableRecord& table) { return is_true(table.parameters, purge_key); }
+
+void stop_purging(Properties& parameters) {
+  for (const std::string_view key : {translated_key, purge_key}) parameters.erase(std::string(key));
+}
 
 bool owns_files(const TableRecord& table, ServerGeneration generation) {
   if (is_view(table)) return false;
@@ -200,8 +204,7 @@ bool owns_files(const TableRecord& table, ServerGeneration generation) {
 std::string stored_partition_name(const TableRecord& table, std::span<const std::string> values) {
   if (values.empty() || values.size() != table.partition_keys.size()) {
     throw InvalidArgument(fmt::format("table {} has {} partition keys, but {} values were given",
-                                      to_string(ObjectPath{table.database, table.name}), table.partition_keys.size(),
-                                      values.size()));
+                                      to_string(path_of(table)), table.partition_keys.size(), values.size()));
   }
   std::vector<std::string> keys;
   PartitionSpec spec;
@@ -228,6 +231,10 @@ std::string location_key(std::string_view location) {
     }
   }
   return key;
+}
+
+bool is_absolute(std::string_view location) {
+  return location.starts_with('/') || location.find(":/") != std::string_view::npos;
 }
 
 bool is_within(std::string_view location, std::string_view directory) {

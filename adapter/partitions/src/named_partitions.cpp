@@ -6,6 +6,7 @@
 
 #include "hivelink/detail/parallel.hpp"
 #include "hivelink/detail/text.hpp"
+#include "hivelink/metastore_rules.hpp"
 #include "hivelink/partitions.hpp"
 #include "partitioned_table.hpp"
 
@@ -75,7 +76,7 @@ PartitionChanges predict(const PartitionedTable& table, const NamedSpecs& specs,
 }
 
 bool drop_deletes_files(const Table& table) {
-  const auto purge = table.options.find("external.table.purge");
+  const auto purge = table.options.find(purge_key);
   return is_hive_compatible(table) &&
          (!table.external || (purge != table.options.end() && detail::iequals(purge->second, "true")));
 }

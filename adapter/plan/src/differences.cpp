@@ -7,6 +7,7 @@
 #include "hivelink/ddl.hpp"
 #include "hivelink/detail/column_index.hpp"
 #include "hivelink/detail/text.hpp"
+#include "hivelink/metastore_rules.hpp"
 
 namespace hivelink::plan {
 namespace {
@@ -107,7 +108,7 @@ Risk risk_of_change(const Column& from, const Column& to) {
 
 // An option breaks readers if it says where the data is or how it is encoded.
 Risk risk_of_option(std::string_view key, const std::string* old, const std::string* value) {
-  if (key == "external.table.purge" && value != nullptr && detail::iequals(*value, "true")) return Risk::destructive;
+  if (key == purge_key && value != nullptr && detail::iequals(*value, "true")) return Risk::destructive;
   // CI systems give a secret that they lack as an empty variable.
   if (old != nullptr && value != nullptr && value->empty() && is_secret(key, *old)) return Risk::destructive;
   constexpr auto endings =

@@ -122,15 +122,14 @@ void reconcile_parameters(Table& wanted, const Table& live) {
   if (live.external && live.options.contains(translated_key)) {
     if (!wanted.external) {
       wanted.external = true;
-      copy_key(live.options, wanted.options, "external.table.purge");
+      copy_key(live.options, wanted.options, std::string(purge_key));
       if (!iequals(value_of(wanted.options, "transactional"), "true")) {
         wanted.options.erase("transactional");
         wanted.options.erase("transactional_properties");
       }
     } else if (!as_declared(live).external) {
       // The script now says EXTERNAL, so a drop must no longer delete the files.
-      foreign.erase(std::string(translated_key));
-      foreign.erase("external.table.purge");
+      stop_purging(foreign);
     }
   }
   wanted.options.merge(foreign);

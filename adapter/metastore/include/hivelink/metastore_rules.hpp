@@ -14,6 +14,7 @@ namespace hivelink {
 /// The server sets this parameter at creation; alters compare and swap on it.
 inline constexpr std::string_view ddl_time_key = "transient_lastDdlTime";
 inline constexpr std::string_view external_key = "EXTERNAL";
+inline constexpr std::string_view purge_key = "external.table.purge";
 /// Hive 4 marks a managed table that it has made an external one with this.
 inline constexpr std::string_view translated_key = "TRANSLATED_TO_EXTERNAL";
 /// For a table made with USING, Spark goes by this serde parameter and not by the location.
@@ -68,10 +69,13 @@ void check_constraints(const TableRecord& table, const ConstraintRecords& constr
 void stamp(Parameters& parameters, std::int64_t now);
 void stamp(Properties& parameters, std::int64_t now);
 
+[[nodiscard]] inline ObjectPath path_of(const TableRecord& table) { return {table.database, table.name}; }
 [[nodiscard]] bool is_view(const TableRecord& table);
 /// The parameter EXTERNAL decides, not the table's type.
 [[nodiscard]] bool is_external(const TableRecord& table);
 [[nodiscard]] bool is_marked_for_purging(const TableRecord& table);
+/// Hive 4 stores a managed table as an external one that purges. This takes away both marks of that.
+void stop_purging(Properties& parameters);
 /// Whether a drop with Files::remove_if_managed removes the files of this table or of its partitions.
 [[nodiscard]] bool owns_files(const TableRecord& table, ServerGeneration generation);
 
@@ -82,6 +86,7 @@ void stamp(Properties& parameters, std::int64_t now);
 /// A location as host and path, ending in a slash, so that a directory's key starts the keys of all below it.
 /// Scheme, port and doubled slashes are left out: `s3://b/x` and `s3a://b/x/` are one place.
 [[nodiscard]] std::string location_key(std::string_view location);
+[[nodiscard]] bool is_absolute(std::string_view location);
 /// True if `location` is `directory` or lies below it.
 [[nodiscard]] bool is_within(std::string_view location, std::string_view directory);
 
