@@ -221,6 +221,23 @@ Range pair_value(std::string_view text, std::size_t sign) {
   return is_pattern(text.substr(begin, value.end - begin)) ? Range{} : value;
 }
 
+// The string after a quoted key, for the key's closing quote, whatever was typed in place of the `=`.
+Range mistyped_value(std::string_view text, std::size_t close) {
+  const std::string_view key = name_at_end(text.substr(0, close));
+  std::string_view before = text.substr(0, close - key.size());
+  if (!before.ends_with(text[close]) || !names_secret(key)) return {};
+  before.remove_suffix(1);
+  while (!before.empty() && is_space(before.back())) before.remove_suffix(1);
+  if (before.ends_with('=')) return {};
+  for (std::size_t at = close + 1; at < text.size() && !is_ascii_letter(text[at]) && text[at] != ')'; ++at) {
+    const std::string_view rest = text.substr(at);
+    if (quote_at_start(rest) != 0) return quoted_value(text, at);
+    if (rest.starts_with("/*")) at = std::min(text.find("*/", at), text.size());
+    if (rest.starts_with("--")) at = first_of(text, "\n", at);
+  }
+  return {};
+}
+
 Range secret_at(std::string_view text, std::size_t sign) {
   if (text.substr(sign, 3) == "://") {
     const Range password = url_password(text, sign);
@@ -251,11 +268,13 @@ bool names_secret(std::string_view key) {
          std::ranges::none_of(harmless_endings, [&](auto ending) { return letters.ends_with(ending); });
 }
 
-std::vector<Span> find_secrets(std::string_view text) {
+std::vector<Span> find_secrets(std::string_view text, Typos typos) {
   std::vector<Span> found;
   for (std::size_t at = 0; at < text.size(); ++at) {
-    if (text[at] != '=' && text[at] != ':' && text[at] != '\'') continue;
-    const Range secret = secret_at(text, at);
+    const char c = text[at];
+    Range secret;
+    if (typos == Typos::any && (c == '\'' || c == '"' || c == '`')) secret = mistyped_value(text, at);
+    if (secret.end == 0 && (c == '=' || c == ':' || c == '\'')) secret = secret_at(text, at);
     if (secret.begin >= secret.end) continue;
     found.push_back({secret.begin, secret.end - secret.begin});
     at = secret.end - 1;

@@ -227,6 +227,15 @@ Token lex(std::string_view text, std::size_t offset, Dialect dialect) {
   return token(TokenKind::invalid, begin + std::max<std::size_t>(first_code_point(text.substr(begin)).bytes, 1));
 }
 
+std::vector<Token> tokens_of(std::string_view text) {
+  std::vector<Token> tokens;
+  for (Token token = lex(text, 0, Dialect::flink); !token.text.empty();
+       token = lex(text, token.offset + token.text.size(), Dialect::flink)) {
+    tokens.push_back(token);
+  }
+  return tokens;
+}
+
 std::string identifier_value(const Token& token) {
   return token.kind == TokenKind::quoted_identifier ? undouble(token.text) : std::string(token.text);
 }

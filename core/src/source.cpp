@@ -36,7 +36,7 @@ std::vector<Span> secrets_between(std::string_view text, std::size_t begin, std:
   std::size_t from = begin - std::min(begin, longest_secret);
   if (const std::size_t earlier = text.substr(from, begin - from).rfind(";\n"); earlier != npos) from += earlier;
   std::vector<Span> secrets;
-  for (const Span& secret : detail::find_secrets(text.substr(from, end - from + excerpt_reach))) {
+  for (const Span& secret : detail::find_secrets(text.substr(from, end - from + excerpt_reach), detail::Typos::any)) {
     const std::size_t first = std::max(from + secret.offset, begin);
     const std::size_t last = std::min(from + secret.offset + secret.length, end);
     if (first < last) secrets.push_back({first - begin, last - first});

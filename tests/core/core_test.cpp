@@ -230,8 +230,10 @@ TEST(Secrets, AreMaskedWhereverASourceLineCutsOrMistypesThem) {
   const std::string long_secret = std::string(150, 'x') + "SECRET" + std::string(20, 'x');
   for (const std::string& text : std::vector<std::string>{
            "'password' =\n  'SECRET',,", "'password' = 'a'\n  'SECRET',,", "'private-key' = '--\nab\nSECRET\n--' x",
-           "'password' 'SECRET')", "'password'='it's SECRET')", "'password'='it'SECRET')", "'password'=SECRET)",
-           "\u2018password\u2019=\u2018SECRET\u2019)", "'password' = '" + long_secret + "' x",
+           "'password' 'SECRET')", "'password'\uFF1D'SECRET')", "'password','SECRET')", "`password`='SECRET')",
+           "'password' = /* prod */ 'SECRET' x", "'password' = -- it's new\n 'SECRET' x", "'password'='it's SECRET')",
+           "'password'='it'SECRET')", "'password'=SECRET)", "\u2018password\u2019=\u2018SECRET\u2019)",
+           "'password' = '" + long_secret + "' x",
            std::string(95, ' ') + "'url' = 'mysql://app:SECRET" + std::string(50, 'x') + "@db/x'"}) {
     const Source source("t", text);
     for (std::size_t offset = 0; offset < text.size(); ++offset) {

@@ -246,9 +246,8 @@ class TypeParser {
     if (in_.accept(close)) return DataType::row({});
     do {
       Field& field = fields.emplace_back();
-      const bool is_name = in_.peek().kind == TokenKind::word || in_.peek().kind == TokenKind::quoted_identifier;
-      field.name =
-          is_name && syntax_ != TypeSyntax::ddl ? identifier_value(in_.next()) : in_.identifier("a field name");
+      field.name = in_.peek().is_name() && syntax_ != TypeSyntax::ddl ? identifier_value(in_.next())
+                                                                      : in_.identifier("a field name");
       if (in_.at(":")) in_.fail_expected("a type", "a ROW field is written `name TYPE`, with no colon");
       field.type = type();
       if (in_.peek().kind == TokenKind::string) field.comment = in_.string_literal("a comment");

@@ -111,6 +111,7 @@ Risk risk_of_option(std::string_view key, const std::string* old, const std::str
   if (key == purge_key && value != nullptr && detail::iequals(*value, "true")) return Risk::destructive;
   // CI systems give a secret that they lack as an empty variable.
   if (old != nullptr && value != nullptr && value->empty() && is_secret(key, *old)) return Risk::destructive;
+  if (old != nullptr && value != nullptr && mask_value(key, *old) == mask_value(key, *value)) return Risk::safe;
   constexpr auto endings =
       std::to_array<std::string_view>({"connector",     "connector.type", "format",        "format.type",
                                        "path",          "topic",          "topic-pattern", "url",

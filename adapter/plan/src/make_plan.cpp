@@ -4,7 +4,10 @@
 #include <mutex>
 
 #include "comparison.hpp"
+#include "hivelink/detail/catalog_errors.hpp"
+#include "hivelink/detail/keep_lines.hpp"
 #include "hivelink/detail/parallel.hpp"
+#include "hivelink/detail/stored_views.hpp"
 #include "hivelink/detail/text.hpp"
 #include "refusals.hpp"
 #include "statements.hpp"
@@ -12,6 +15,8 @@
 namespace hivelink {
 namespace plan {
 namespace {
+
+using detail::ObjectSet;
 
 // Stages follow ObjectType, and views their depth. Drops come last and in the reverse order, so that an interrupted
 // run has lost nothing that it was to replace.
@@ -24,6 +29,7 @@ class UseRecorder : public CatalogWindow {
   using CatalogWindow::CatalogWindow;
 
   [[nodiscard]] Table get_table(const ObjectPath& path) const override {
+    if (hidden_.contains(path)) throw detail::no_table(path);
     used_.tables.insert(path);
     return CatalogWindow::get_table(path);
   }
@@ -33,7 +39,22 @@ class UseRecorder : public CatalogWindow {
   }
   [[nodiscard]] const ObjectSet& used() const { return used_; }
 
+  // A statement that ran before the scripts' definition of a table saw the stored one. If that has other columns,
+  // this hides all such tables, and returns true.
+  bool hide_superseded(const Definitions& defined) {
+    std::set<ObjectPath> both;
+    std::ranges::copy_if(used_.tables, std::inserter(both, both.end()),
+                         [&](const ObjectPath& path) { return defined.tables.contains(path); });
+    const auto differs = [&](const ObjectPath& path) {
+      return table_exists(path) && get_table(path).columns != defined.catalog->get_table(path).columns;
+    };
+    if (std::ranges::none_of(both, differs)) return false;
+    hidden_ = std::move(both);
+    return true;
+  }
+
  private:
+  std::set<ObjectPath> hidden_;
   mutable ObjectSet used_;
 };
 
@@ -77,6 +98,7 @@ class Planner {
     const std::vector<std::string> databases(named.begin(), named.end());
     detail::parallel_for(databases.size(), live_.metastore().traits().connections,
                          [&](std::size_t index) { compare_database(databases[index]); });
+    mark_what_breaks_views(databases);
     put_in_order();
     refusals_.check_key_names(plan_.changes);
     for (Change& change : plan_.changes) locate_refusal(change);
@@ -93,7 +115,7 @@ class Planner {
       const std::optional<TableRecord> kept = live_.metastore().get_table(paths[index]);
       if (!kept) return;
       const std::scoped_lock lock(mutex_);
-      for (const ObjectPath& named : paths_in(kept->view_expanded_text)) {
+      for (const ObjectPath& named : detail::paths_in(kept->view_expanded_text)) {
         used_.tables.insert(named);
         used_.functions.insert(named);
       }
@@ -176,6 +198,10 @@ class Planner {
     if (found.empty()) return add({Operation::alter, type_of(live), path});
     Change change = alteration(type_of(live), path, std::move(found), fingerprint(live));
     change.refusal = refusals_.of_alter(path, live, target);
+    if (!detail::same_names(live.columns, target.columns)) {
+      const std::scoped_lock lock(mutex_);
+      reshaped_.emplace(path, std::pair(live.columns, target.columns));
+    }
     add(std::move(change));
   }
 
@@ -217,6 +243,25 @@ class Planner {
       ++plan_.unchanged;
     } else {
       plan_.changes.push_back(std::move(change));
+    }
+  }
+
+  // The views that the scripts define are resolved against the new columns. Others may rest on the old ones.
+  void mark_what_breaks_views(const std::vector<std::string>& databases) {
+    if (reshaped_.empty()) return;
+    detail::StoredViews views;
+    for (const std::string& database : databases) views.read(live_, database);
+    const auto stays = [&](const ObjectPath& view) {
+      return !plan_.definitions.tables.contains(view) && (options_.prune == Prune::no || kept_.tables.contains(view));
+    };
+    for (Change& change : plan_.changes) {
+      const auto columns = reshaped_.find(change.path);
+      if (change.type == ObjectType::function || columns == reshaped_.end()) continue;
+      for (const ObjectPath& view : views.broken_by(change.path, columns->second.first, columns->second.second)) {
+        if (!stays(view)) continue;
+        change.risk = std::max(change.risk, Risk::breaking);
+        if (const auto& warn = options_.scripts.catalog.warn) warn(detail::broken_view_warning(view, change.path));
+      }
     }
   }
 
@@ -271,6 +316,8 @@ class Planner {
   ObjectSet used_;
   Redeclarer redeclarer_;
   Refusals refusals_;
+  /// Their columns before and after.
+  std::map<ObjectPath, std::pair<std::vector<Column>, std::vector<Column>>> reshaped_;
   std::mutex mutex_;
   std::size_t compared_ = 0;
 };
@@ -307,7 +354,12 @@ Plan make_plan(const HiveCatalog& catalog, std::vector<Source> scripts, const Pl
   script_options.on_error = OnError::stop;
   script_options.existing = recorder;
   Plan result{.definitions = evaluate_scripts(scripts, script_options)};
-  plan::ObjectSet kept = plan::kept_objects(scripts);
+  if (recorder->hide_superseded(result.definitions)) {
+    // They have been told.
+    script_options.note = script_options.catalog.warn = nullptr;
+    result.definitions = evaluate_scripts(scripts, script_options);
+  }
+  detail::ObjectSet kept = detail::kept_objects(scripts);
   scripts.clear();
   plan::Planner(catalog, result, options, std::move(kept), recorder->used()).run();
   return result;

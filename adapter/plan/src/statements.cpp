@@ -7,16 +7,15 @@
 
 #include "comparison.hpp"
 #include "hivelink/detail/catalog_checks.hpp"
+#include "hivelink/detail/keep_lines.hpp"
 #include "hivelink/detail/lexer.hpp"
+#include "hivelink/detail/stored_views.hpp"
 #include "hivelink/detail/text.hpp"
 
 namespace hivelink::plan {
 namespace {
 
 using detail::Token;
-using detail::TokenKind;
-
-constexpr std::string_view keep_prefix = "-- hivelink: keep ";
 
 // The table being redeclared lies in its database, so asking the server about that would be a wasted round trip.
 class EveryDatabase : public CatalogWindow {
@@ -25,31 +24,14 @@ class EveryDatabase : public CatalogWindow {
   [[nodiscard]] bool database_exists(const std::string& /*name*/) const override { return true; }
 };
 
-std::vector<Token> tokens_of(std::string_view text) {
-  std::vector<Token> tokens;
-  for (Token token = detail::lex(text, 0, Dialect::flink); !token.text.empty();
-       token = detail::lex(text, token.offset + token.text.size(), Dialect::flink)) {
-    tokens.push_back(token);
-  }
-  return tokens;
-}
-
-bool is_name(const Token& token) { return token.kind == TokenKind::quoted_identifier || token.kind == TokenKind::word; }
-
-// Of `database`.`name` at the start of `tokens`.
-std::optional<ObjectPath> path_at(std::span<const Token> tokens) {
-  if (tokens.size() < 3 || !is_name(tokens[0]) || tokens[1].text != "." || !is_name(tokens[2])) return std::nullopt;
-  return ObjectPath{detail::to_lower(identifier_value(tokens[0])), detail::to_lower(identifier_value(tokens[2]))};
-}
-
 // Flink stores a user's function under its full name, and a built-in one under a single word.
 bool needs_cast(const std::string& expression) {
-  const std::vector<Token> tokens = tokens_of(expression);
+  const std::vector<Token> tokens = detail::tokens_of(expression);
   bool calls = false;
   bool closed_early = false;
   int depth = 0;
   for (std::size_t i = 0; i < tokens.size(); ++i) {
-    calls = calls || (tokens[i].text == "(" && i >= 2 && tokens[i - 2].text == "." && is_name(tokens[i - 1]));
+    calls = calls || (tokens[i].text == "(" && i >= 2 && tokens[i - 2].text == "." && tokens[i - 1].is_name());
     depth += tokens[i].text == "(" ? 1 : tokens[i].text == ")" ? -1 : 0;
     closed_early = closed_early || (depth == 0 && i > 0 && i + 1 < tokens.size());
   }
@@ -100,7 +82,7 @@ Redeclarer::Outcome Redeclarer::redeclare(const ObjectPath& path, const Table& l
     unlisted.columns.clear();
     try {
       Table result = result_of(path, unlisted);
-      if (std::ranges::equal(result.columns, live.columns, {}, &Column::name, &Column::name)) {
+      if (detail::same_names(result.columns, live.columns)) {
         return {std::move(unlisted), std::move(result)};
       }
     } catch (const InvalidArgument&) {  // NOLINT(bugprone-empty-catch): the list may tell equal names apart.
@@ -130,39 +112,7 @@ Table Redeclarer::target(const ObjectPath& path, Table wanted, const Table& live
 }
 
 std::string keep_line(ObjectType type, const ObjectPath& path) {
-  return fmt::format("{}{}\n", keep_prefix, describe(type, path));
-}
-
-ObjectSet kept_objects(std::span<const Source> scripts) {
-  ObjectSet kept;
-  for (const Source& script : scripts) {
-    const std::string_view text = script.text();
-    for (std::size_t at = text.find("--"); at != std::string_view::npos; at = text.find("--", at)) {
-      const Span line{at, std::min(text.find('\n', at), text.size()) - at};
-      at += line.length;
-      const std::string_view comment = detail::trim(text.substr(line.offset + 2, line.length - 2));
-      if (!detail::iequals(comment.substr(0, 8), "hivelink")) continue;
-      const std::vector<Token> words = tokens_of(comment);
-      if (words.size() < 3 || words[1].text != ":" || !detail::iequals(words[2].text, "keep")) continue;
-      const auto path = words.size() == 7 ? path_at(std::span(words).subspan(4)) : std::nullopt;
-      const std::string type = path ? detail::to_lower(words[3].text) : "";
-      if (type != "table" && type != "view" && type != "function") {
-        throw SyntaxError("this keep line names no object", fmt::format("write {}table DATABASE.NAME", keep_prefix),
-                          script.locate(line));
-      }
-      (type == "function" ? kept.functions : kept.tables).insert(*path);
-    }
-  }
-  return kept;
-}
-
-std::vector<ObjectPath> paths_in(std::string_view query) {
-  std::vector<ObjectPath> paths;
-  const std::vector<Token> tokens = tokens_of(query);
-  for (std::size_t i = 0; i < tokens.size(); ++i) {
-    if (auto path = path_at(std::span(tokens).subspan(i))) paths.push_back(std::move(*path));
-  }
-  return paths;
+  return fmt::format("{}{}\n", detail::keep_prefix, describe(type, path));
 }
 
 std::map<ObjectPath, std::size_t> view_depths(const std::map<ObjectPath, std::string>& queries) {
@@ -171,7 +121,7 @@ std::map<ObjectPath, std::size_t> view_depths(const std::map<ObjectPath, std::st
   std::map<ObjectPath, std::size_t> depths;
   std::vector<ObjectPath> ready;
   for (const auto& [view, query] : queries) {
-    for (const ObjectPath& input : paths_in(query)) {
+    for (const ObjectPath& input : detail::paths_in(query)) {
       if (input == view || !queries.contains(input)) continue;
       readers[input].push_back(view);
       ++unplaced_inputs[view];

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <set>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -61,19 +59,8 @@ class CatalogWindow : public Catalog {
 /// True for an error about the metastore or the call, which says nothing about a statement.
 [[nodiscard]] bool is_call_failure(const Error& error);
 
-/// Tables and views share their names; functions have their own.
-struct ObjectSet {
-  std::set<ObjectPath> tables;
-  std::set<ObjectPath> functions;
-};
-
 /// The comment line that spares an object from pruning.
 [[nodiscard]] std::string keep_line(ObjectType type, const ObjectPath& path);
-/// @throws SyntaxError for a keep line that names no object.
-[[nodiscard]] ObjectSet kept_objects(std::span<const Source> scripts);
-
-/// Every `a`.`b` in a stored query: among them are all the tables, views and functions that it uses.
-[[nodiscard]] std::vector<ObjectPath> paths_in(std::string_view query);
 
 /// For each view, the length of the longest chain of these views that it reads.
 [[nodiscard]] std::map<ObjectPath, std::size_t> view_depths(const std::map<ObjectPath, std::string>& queries);

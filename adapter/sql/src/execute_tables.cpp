@@ -52,6 +52,26 @@ void Executor::answer_from_listings(bool on) {
   if (on && !listings_) listings_.emplace();
 }
 
+void Executor::forget_reads() {
+  listings_.reset();
+  views_.clear();
+}
+
+void Executor::warn_of_broken_views(const FullName& table, std::span<const Column> before,
+                                    std::span<const Column> after) {
+  if (!options_.warn || detail::same_names(before, after)) return;
+  detail::StoredViews& views = views_[table.catalog];
+  try {
+    views.read(workspace_.catalog(table.catalog), table.path.database);
+  } catch (const Error& error) {
+    // The alter is done, and must not seem to have failed.
+    options_.warn({fmt::format("the views over this table could not be checked: {}", error.what())});
+  }
+  for (const ObjectPath& view : views.broken_by(table.path, before, after)) {
+    options_.warn(detail::broken_view_warning(view, table.path));
+  }
+}
+
 bool Executor::is_listed(const FullName& name) {
   if (!listings_) return false;
   const FullName database{name.catalog, {.database = name.path.database}};
@@ -115,9 +135,13 @@ Result Executor::run(const DropTable& drop) {
 Result Executor::run(const AlterTable& alter) {
   const FullName name = permanent_table();
   bool found = false;
+  std::vector<Column> before;
+  std::vector<Column> after;
   const auto edit = [&](Table& table) {
     found = is_there(kind_of(table), alter.kind, IfMissing::fail, name.path);
+    before = table.columns;
     for (const TableChange& change : alter.changes) apply_change(change, table, context());
+    after = table.columns;
   };
   Catalog& catalog = workspace_.catalog(name.catalog);
   if (auto* hive = dynamic_cast<HiveCatalog*>(&catalog)) {
@@ -125,6 +149,7 @@ Result Executor::run(const AlterTable& alter) {
   } else {
     catalog.alter_table(name.path, edit, alter.if_missing);
   }
+  warn_of_broken_views(name, before, after);
   return found ? wrote(fmt::format("altered {}", word_for(alter.kind)), name)
                : unchanged("table", name, "does not exist");
 }

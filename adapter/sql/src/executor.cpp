@@ -71,6 +71,8 @@ Result Executor::execute(Statement& statement, const Source& source) {
   statement_ = &statement;
   source_ = &source;
   column_spans_.reset();
+  const auto* alter = std::get_if<AlterTable>(&statement.action);
+  if (!views_.empty() && (alter == nullptr || alter->kind == TableKind::view)) views_.clear();
   try {
     Result result = std::visit([this](auto& action) { return this->run(action); }, statement.action);
     statement_ = nullptr;

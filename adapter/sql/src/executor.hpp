@@ -6,6 +6,7 @@
 #include <string>
 #include <unordered_map>
 
+#include "hivelink/detail/stored_views.hpp"
 #include "hivelink/result.hpp"
 #include "hivelink/session.hpp"
 #include "table_resolver.hpp"
@@ -26,6 +27,9 @@ class Executor {
 
   /// While on, one listing of a database tells CREATE TABLE IF NOT EXISTS which tables are there.
   void answer_from_listings(bool on);
+
+  /// What was read for one script does not serve the next.
+  void forget_reads();
 
   void create_catalog(const CreateCatalog& create);
 
@@ -58,6 +62,7 @@ class Executor {
   Result run(const AlterPartition& alter);
 
   Result store(Table&& table, IfExists if_exists);
+  void warn_of_broken_views(const FullName& table, std::span<const Column> before, std::span<const Column> after);
   [[nodiscard]] bool is_listed(const FullName& name);
   [[nodiscard]] FullName permanent_table() const;
   [[nodiscard]] FullName function() const;
@@ -76,6 +81,8 @@ class Executor {
   /// Of the running statement; made when first needed.
   mutable std::optional<std::unordered_map<std::string, Span>> column_spans_;
   std::optional<std::map<FullName, std::set<std::string>>> listings_;
+  /// By catalog. They serve a run of consecutive changes to tables.
+  std::map<std::string, detail::StoredViews> views_;
 };
 
 /// For a statement that wrote to `name`'s catalog: "created table `db`.`t`".

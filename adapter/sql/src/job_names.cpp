@@ -8,21 +8,16 @@ namespace hivelink::sql {
 namespace {
 
 using detail::TokenCursor;
-using detail::TokenKind;
-
-bool at_word_or_name(const TokenCursor& in) {
-  return in.peek().kind == TokenKind::word || in.peek().kind == TokenKind::quoted_identifier;
-}
 
 std::vector<std::string> name(TokenCursor& in) {
   std::vector<std::string> parts{identifier_value(in.next())};
-  while (parts.size() < 3 && in.accept(".") && at_word_or_name(in)) parts.push_back(identifier_value(in.next()));
+  while (parts.size() < 3 && in.accept(".") && in.peek().is_name()) parts.push_back(identifier_value(in.next()));
   return parts;
 }
 
 // By Flink's reserved words, as Hive's dialect has none here.
 bool at_name(const TokenCursor& in) {
-  return at_word_or_name(in) && (in.at(".", 1) || !detail::is_reserved_word(in.peek()));
+  return in.peek().is_name() && (in.at(".", 1) || !detail::is_reserved_word(in.peek()));
 }
 
 // `a, b AS x, c y`

@@ -6,11 +6,13 @@
 
 #include "executor.hpp"
 #include "hivelink/call_scope.hpp"
+#include "hivelink/detail/keep_lines.hpp"
 #include "hivelink/embedded_metastore.hpp"
 #include "hivelink/in_memory_catalog.hpp"
 #include "job_names.hpp"
 #include "origins.hpp"
 #include "parser.hpp"
+#include "script_review.hpp"
 
 namespace hivelink {
 namespace sql {
@@ -101,6 +103,13 @@ class Evaluator {
       });
       if (executed_ == before) patience_ = static_cast<Patience>(static_cast<int>(patience_) + 1);
     }
+    if (options_.catalog.warn && !changed_.empty()) {
+      Workspace workspace(catalogs_, Dialect::flink);
+      workspace.current_catalog = result_.catalog_name;
+      workspace.stand_in = result_.catalog.get();
+      workspace.behind = options_.existing.get();
+      review_views(result_, changed_, workspace, options_.catalog.warn);
+    }
     std::ranges::stable_sort(errors_, {}, [](const Failure& failure) { return failure.place; });
     for (Failure& failure : errors_) result_.errors.push_back(std::move(failure.error));
     return std::move(result_);
@@ -168,11 +177,15 @@ class Evaluator {
     return false;
   }
 
+  static void tell(const WarningHandler& handler, const Run& run, const Statement& statement, Diagnostic diagnostic) {
+    if (!handler) return;
+    diagnostic.location = run.script.locate(statement.span);
+    diagnostic.location->excerpt.clear();
+    handler(diagnostic);
+  }
+
   void note(const Run& run, const Statement& statement, std::string message) const {
-    if (!options_.note) return;
-    Location place = run.script.locate(statement.span);
-    place.excerpt.clear();
-    options_.note({.message = std::move(message), .location = std::move(place)});
+    tell(options_.note, run, statement, {std::move(message)});
   }
 
   // False if the statement must wait.
@@ -267,6 +280,8 @@ class Evaluator {
 
   bool define(Run& run, Statement& statement) {
     run.workspace.missed = false;
+    run.workspace.missed_table.reset();
+    run.workspace.temporary_used.reset();
     run.workspace.behind = patience_ >= Patience::consult_existing ? options_.existing.get() : nullptr;
     const bool permanent = statement.lifetime == Lifetime::permanent;
     const FullName name = subject_of(statement, run.workspace);
@@ -277,25 +292,76 @@ class Evaluator {
     }
     try {
       const Result result = run.executor.execute(statement, run.script);
-      if (!result.written_catalog.empty()) record_origin(result_, statement, name.path, origin(run, statement));
+      const bool wrote = !result.written_catalog.empty();
+      if (permanent) review(run, statement, name.path, wrote);
+      if (wrote) record_origin(result_, statement, name.path, origin(run, statement));
       return true;
     } catch (const detail::UnknownType& error) {
       if (permanent) throw;
       return skip_temporary(run, statement, error);
+    } catch (TableAlreadyExists& error) {
+      const auto first = permanent ? created_elsewhere(result_, name.path, run.script) : std::nullopt;
+      if (first && !statement.is<RenameTable>()) error.diagnostic().hint = fmt::format("{} creates it too", *first);
+      throw;
     } catch (Error& error) {
       if (!is_missing_object(error) && !run.workspace.missed) throw;
       if (statement.is<CreateTable>()) statement = Parser::again(statement, run.script, options_.variables);
       if (error.kind() == ErrorKind::database_not_found && assume_database(run, statement, name.path.database)) {
         return define(run, statement);
       }
+      if (skip_use_of_kept(run, statement, name.path)) return true;
       if (patience_ != Patience::give_up) return false;
       // A temporary view may rest on a job's own steps.
       if (!permanent && is_about_view(statement)) return skip_temporary(run, statement, error);
       if (error.kind() == ErrorKind::table_not_found && changes_table(statement)) {
         error.diagnostic().hint = "scripts change only what they create; `hivelink sql` changes what a metastore holds";
+      } else if (const auto& missed = run.workspace.missed_table) {
+        if (kept().contains(missed->path)) error.diagnostic().hint = "a keep line names it; create it in Flink first";
+        if (!is_ours(missed->catalog)) {
+          error.diagnostic().hint = fmt::format("catalog {} is not connected to", quote_identifier(missed->catalog));
+        }
       }
       throw;
     }
+  }
+
+  void review(Run& run, const Statement& statement, const ObjectPath& path, bool wrote) {
+    const WarningHandler& warn = options_.catalog.warn;
+    if (const auto& used = run.workspace.temporary_used; used && wrote) {
+      tell(warn, run, statement,
+           {fmt::format("{} uses {}, which is temporary and is not stored with it", to_string(path),
+                        to_string(used->path)),
+            "only a job that declares that again can read it"});
+    }
+    if (wrote && statement.is<AlterTable, RenameTable, DropTable>()) changed_.insert(path);
+    const bool drops = wrote && statement.is<DropTable>();
+    if (!drops && (wrote || !warn || !statement.is<CreateTable, CreateView>())) return;
+    const auto first = created_elsewhere(result_, path, run.script);
+    if (!first) return;
+    if (drops) return note(run, statement, fmt::format("this drops {}, which {} creates", to_string(path), *first));
+    if (declares_otherwise(Parser::again(statement, run.script, options_.variables), path, result_, options_.catalog,
+                           {run.script, run.workspace})) {
+      tell(warn, run, statement,
+           {fmt::format("{} is defined differently at {}, and that definition counts", to_string(path), *first),
+            "make the two equal, or keep only one"});
+    }
+  }
+
+  std::set<ObjectPath>& kept() {
+    if (!kept_) kept_ = detail::kept_objects(scripts_).tables;
+    return *kept_;
+  }
+
+  // Without a metastore, nothing is known of an object that a keep line names, nor of those that rest on it.
+  bool skip_use_of_kept(const Run& run, const Statement& statement, const ObjectPath& path) {
+    const auto& missed = run.workspace.missed_table;
+    if (options_.existing || patience_ < Patience::consult_existing || !missed || !is_ours(missed->catalog) ||
+        !kept().contains(missed->path)) {
+      return false;
+    }
+    note(run, statement, fmt::format("skipped: this needs {}, which only the metastore has", to_string(missed->path)));
+    if (statement.lifetime == Lifetime::permanent) kept().insert(path);
+    return true;
   }
 
   // It is never stored, so what cannot be worked out about it does no harm.
@@ -351,6 +417,8 @@ class Evaluator {
   /// Shared with the catalog's warning handler, which outlives this object.
   std::shared_ptr<Run*> running_ = std::make_shared<Run*>();
   std::optional<std::set<std::string>> hive_catalogs_;
+  std::optional<std::set<ObjectPath>> kept_;
+  std::set<ObjectPath> changed_;  // Tables and views that were altered, renamed or dropped.
   Patience patience_ = Patience::wait;
   std::size_t executed_ = 0;
   std::vector<Failure> errors_;

@@ -87,7 +87,7 @@ Dialect Session::dialect() const { return state_->workspace.dialect(); }
 
 void Session::run(const Source& script, const std::function<void(const Result&)>& on_result) {
   sql::Executor& executor = state_->executor;
-  executor.answer_from_listings(false);
+  executor.forget_reads();
   for (Statements statements = state_->parse(script); !statements.empty(); statements.pop_front()) {
     CallScope::check();
     if (!creates_if_absent(statements.front())) executor.answer_from_listings(false);

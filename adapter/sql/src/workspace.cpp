@@ -63,8 +63,12 @@ Table Workspace::table(const FullName& name) {
     return home.get_table(name.path);
   } catch (const TableNotFound&) {
     missed = true;
-    if (const Catalog* fallback = fallback_for(home)) return fallback->get_table(name.path);
-    throw;
+    missed_table = name;
+    const Catalog* fallback = fallback_for(home);
+    if (fallback == nullptr) throw;
+    Table found = fallback->get_table(name.path);
+    missed_table.reset();
+    return found;
   }
 }
 
@@ -78,6 +82,7 @@ std::optional<std::vector<std::string>> Workspace::find_function(std::span<const
     const FullName full = function_name(name);
     const Catalog& home = catalog(full.catalog);
     const Catalog* fallback = fallback_for(home);
+    if (temporary_functions.contains(full)) temporary_used = full;
     if (temporary_functions.contains(full) || home.function_exists(full.path) ||
         (fallback != nullptr && fallback->function_exists(full.path))) {
       return std::vector{full.catalog, name.size() > 1 ? name[name.size() - 2] : full.path.database, name.back()};
@@ -93,6 +98,7 @@ std::optional<detail::NameResolver::FoundTable> Workspace::find_table(std::span<
     return std::nullopt;
   }
   const FullName full = object_name(name);
+  if (temporary_tables.contains(full)) temporary_used = full;
   try {
     return FoundTable{{full.catalog, name.size() > 1 ? name[name.size() - 2] : full.path.database, name.back()},
                       table(full)};

@@ -77,6 +77,9 @@ struct Workspace : detail::NameResolver {
   const Catalog* behind = nullptr;
   /// Set whenever a table or function is not found.
   bool missed = false;
+  std::optional<FullName> missed_table;
+  /// The latest temporary table or function that a query or an expression named.
+  std::optional<FullName> temporary_used;
 
  private:
   [[nodiscard]] const Catalog* fallback_for(const Catalog& catalog) const {

@@ -32,6 +32,8 @@ struct Token {
   TextKey key = 0;  ///< Of a word, number or symbol.
 
   [[nodiscard, gnu::always_inline]] bool is(const Keyword& keyword) const { return keyword.matches(text, key); }
+  /// True for a word, reserved or not, and for a name in backticks.
+  [[nodiscard]] bool is_name() const { return kind == TokenKind::word || kind == TokenKind::quoted_identifier; }
   [[nodiscard]] std::string_view inside_quotes() const { return {text.data() + 1, text.size() - 2}; }
   [[nodiscard]] Span span() const { return {offset, text.size()}; }
 };
@@ -39,6 +41,9 @@ struct Token {
 /// The first token at or after `offset`. Skips spaces and comments: `--`, `//`, `/* */`, and lines starting with `#`.
 /// Never throws: what is not SQL becomes an `invalid` token, so that a parser can report it and go on.
 [[nodiscard]] Token lex(std::string_view text, std::size_t offset, Dialect dialect);
+
+/// All that `lex` gives for a text of Flink's.
+[[nodiscard]] std::vector<Token> tokens_of(std::string_view text);
 
 /// Puts what `lex` gives from `offset` on, up to and including an `end` token, at the front of `tokens`, which only
 /// grows. Returns how many there are, or 0 if more than `most` come before the end.
