@@ -225,5 +225,24 @@ TEST_P(OverMetastore, NoRenameMovesFilesThatAreLookedForInPlace) {
                "partition n=latest has files");
 }
 
+TEST_P(OverMetastore, NoRenameTakesFilesOutOfAnotherTablesDirectory) {
+  const std::string lake = metastore->get_table(create("lake", external_at("")))->storage.location;
+  const fs::path data = write_data(lake + "/n=1");
+  const ObjectPath path = create("t", hive_table({{"n", DataType::string()}}));
+  catalog->add_partitions(path, numbered_partitions(1), IfExists::fail);
+  catalog->add_partition(path, {.spec = {{"n", "borrowed"}}, .location = lake + "/n=1"}, IfExists::fail);
+  const auto renumber = [](Partition& partition) { partition.spec["n"] = "2"; };
+  EXPECT_ERROR(catalog->alter_partition(path, {{"n", "borrowed"}}, renumber, IfMissing::fail), Unsupported,
+               "`lake` has files");
+  catalog->alter_partition(path, {{"n", "0"}}, renumber, IfMissing::fail);
+  EXPECT_THAT(take_warnings(), AllOf(HasSubstr("partition n=2 of"), HasSubstr("moved from")));
+
+  const std::string outside = "file:" + (scratch.path() / "outside").string();
+  create("reader", external_at(outside));
+  EXPECT_ERROR(catalog->rename_table(create("inner", managed_at(outside + "/inner")), "u", IfMissing::fail),
+               Unsupported, "`reader` has files");
+  EXPECT_TRUE(fs::exists(data));
+}
+
 }  // namespace
 }  // namespace hivelink::test

@@ -15,6 +15,15 @@ namespace {
 
 std::string described(const TableRecord& table) { return "table " + to_string(path_of(table)); }
 
+std::string described(const TableRecord& table, const std::string& partition) {
+  return fmt::format("partition {} of {}", partition, described(table));
+}
+
+std::optional<Diagnostic> note_on_move(const std::string& what, const std::string& from, const std::string& to) {
+  if (from == to) return std::nullopt;
+  return Diagnostic{fmt::format("the files of {} moved from {} to {}", what, mask_text(from), mask_text(to))};
+}
+
 /// The directory of a generic table is empty, unless its connector writes there.
 bool writes_into_own_directory(const TableRecord& table) {
   if (!is_generic(table)) return false;
@@ -36,6 +45,10 @@ bool moves_with_name(const TableRecord& table) {
   if (is_view(table) || table.storage.location.empty()) return false;
   if (is_external(table)) return table.parameters.contains(translated_key);
   return to_lower(location_key(table.storage.location)).ends_with('/' + table.name + '/');
+}
+
+bool partitions_move(const TableRecord& table) {
+  return !is_external(table) || table.parameters.contains(translated_key);
 }
 
 [[noreturn]] void refuse_move(const std::string& what, const std::string& location, const std::string& sharer) {
@@ -92,9 +105,13 @@ FileGuard::Verdict FileGuard::judge_drop(const TableRecord& table, std::span<con
 
 FileGuard::Verdict FileGuard::judge(const FilesAtStake& stake, const std::string& what) const {
   const std::vector<std::string>& locations = stake.locations;
+  const std::string more = locations.size() > 1 ? " and " + counted(locations.size() - 1, "more place") : "";
   const auto kept = [&](const std::string& location, const std::string& why) {
-    return Verdict{Files::keep,
-                   Diagnostic{fmt::format("the files of {} stay at {}: {}", what, mask_text(location), why)}};
+    return Verdict{
+        Files::keep,
+        Diagnostic{
+            .message = fmt::format("the files of {} stay at {}: {}", what, mask_text(location), why),
+            .hint = more.empty() ? "" : fmt::format("none are deleted from {}{}", mask_text(locations.front()), more)}};
   };
   const auto& only_below = metastore_.traits().removes_files_below;
   for (const std::string& location : locations) {
@@ -107,7 +124,6 @@ FileGuard::Verdict FileGuard::judge(const FilesAtStake& stake, const std::string
   const FileSurvey::Finding found = survey_.find_sharer(stake, Reach::inside_or_above);
   if (!found.sharer.empty()) return kept(found.location, found.sharer + " has files there");
   if (generic) return {Files::remove_if_managed};
-  const std::string more = locations.size() > 1 ? fmt::format(" and {} more places", locations.size() - 1) : "";
   return {
       Files::remove_if_managed,
       Diagnostic{
@@ -116,8 +132,10 @@ FileGuard::Verdict FileGuard::judge(const FilesAtStake& stake, const std::string
               found.complete ? "" : "not every other table and partition could be checked for files in that place"}};
 }
 
-void FileGuard::refuse_shared_move(const FilesAtStake& stake, const std::string& what) const {
-  const FileSurvey::Finding found = survey_.find_sharer(stake, Reach::inside);
+void FileGuard::refuse_shared_move(const FilesAtStake& stake, const std::string& home, const std::string& what) const {
+  // Files that move within their home stay in sight of those who read all of that.
+  const bool at_home = is_within(stake.locations.front(), home);
+  const FileSurvey::Finding found = survey_.find_sharer(stake, at_home ? Reach::inside : Reach::inside_or_above);
   if (!found.sharer.empty()) refuse_move(what, found.location, found.sharer);
 }
 
@@ -131,22 +149,27 @@ void FileGuard::check_rename(const TableRecord& table) const {
                                   described(table), engine),
                       fmt::format("rename it through {}", engine));
   }
-  refuse_shared_move({table, {}, {location}}, described(table));
+  const std::optional<DatabaseRecord> database = metastore_.get_database(table.database);
+  refuse_shared_move({table, {}, {location}}, database ? database->location : "", described(table));
 }
 
 void FileGuard::check_rename(const TableRecord& table, const std::string& partition,
                              const std::string& location) const {
-  if (location.empty() || (is_external(table) && !table.parameters.contains(translated_key))) return;
-  refuse_shared_move({table, {&partition, 1}, {location}},
-                     fmt::format("partition {} of {}", partition, described(table)));
+  if (location.empty() || !partitions_move(table)) return;
+  refuse_shared_move({table, {&partition, 1}, {location}}, table.storage.location, described(table, partition));
 }
 
 std::optional<Diagnostic> FileGuard::note_on_rename(const TableRecord& table, const std::string& new_name) const {
   if (!moves_with_name(table) || (is_generic(table) && !found_files(table))) return std::nullopt;
   const std::optional<TableRecord> renamed = metastore_.get_table({table.database, new_name});
-  if (!renamed || renamed->storage.location == table.storage.location) return std::nullopt;
-  return Diagnostic{fmt::format("the files of {} moved from {} to {}", described(*renamed),
-                                mask_text(table.storage.location), mask_text(renamed->storage.location))};
+  return renamed ? note_on_move(described(*renamed), table.storage.location, renamed->storage.location) : std::nullopt;
+}
+
+std::optional<Diagnostic> FileGuard::note_on_rename(const TableRecord& table, const std::string& new_partition,
+                                                    const std::string& location) const {
+  if (location.empty() || !partitions_move(table)) return std::nullopt;
+  const std::vector<std::string> now = partition_locations(metastore_, path_of(table), {&new_partition, 1});
+  return now.empty() ? std::nullopt : note_on_move(described(table, new_partition), location, now.front());
 }
 
 }  // namespace hivelink::detail

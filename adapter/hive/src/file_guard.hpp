@@ -34,10 +34,12 @@ class FileGuard {
   void check_rename(const TableRecord& table, const std::string& partition, const std::string& location) const;
   /// Says where the files of `table` went, if it has any and they moved.
   [[nodiscard]] std::optional<Diagnostic> note_on_rename(const TableRecord& table, const std::string& new_name) const;
+  [[nodiscard]] std::optional<Diagnostic> note_on_rename(const TableRecord& table, const std::string& new_partition,
+                                                         const std::string& location) const;
 
  private:
   [[nodiscard]] Verdict judge(const FilesAtStake& stake, const std::string& what) const;
-  void refuse_shared_move(const FilesAtStake& stake, const std::string& what) const;
+  void refuse_shared_move(const FilesAtStake& stake, const std::string& home, const std::string& what) const;
 
   Metastore& metastore_;
   FileSurvey& survey_;

@@ -228,7 +228,9 @@ void HiveCatalog::alter_partition(const ObjectPath& table, const PartitionSpec& 
   ddl_time = detail::raised_ddl_time(ddl_time);
   metastore_->alter_partition(table_record, values, record);
   state_->survey.partitions_written(table_record);
-  if (record.values != values) state_->watch.partitions_written(scheme.table(), {&name, 1});
+  if (record.values == values) return;
+  state_->watch.partitions_written(scheme.table(), {&name, 1});
+  if (state_->watch.active()) state_->warn(state_->files.note_on_rename(table_record, name, record.storage.location));
 }
 
 std::size_t HiveCatalog::drop_partitions(const ObjectPath& table, std::span<const PartitionSpec> specs,
