@@ -81,6 +81,17 @@ def test_multi_line_input_completion_and_chinese_text(terminal):
     terminal.wait_for_line("SHOW DATABASE", after="DATABASE  DATABASES")
 
 
+def test_pasted_tabs_stay(terminal, hivelink):
+    terminal.start()
+    terminal.tmux("set-buffer", "CREATE\tTABLE t (\n\tid\tINT,\n\tcre\tINT)\nWITH ('connector' = 'a\tb');\nSHOW\tTABLES;\n")
+    terminal.tmux("paste-buffer", "-p")
+    assert "200~" not in terminal.wait_for_line("default>", after="1 row in set")
+    shown = hivelink("sql", "-e", "SHOW CREATE TABLE t").stdout
+    assert "`id` INT" in shown and "`cre` INT" in shown and "a\tb" in shown
+    terminal.type("DESCRI", "Tab")
+    terminal.wait_for_line("> DESCRIBE")
+
+
 def test_errors_and_ctrl_c_leave_the_shell_running(terminal):
     terminal.start()
     terminal.type("DESCRIBE nothing;", "Enter")

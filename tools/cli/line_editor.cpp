@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <histedit.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -9,6 +10,7 @@
 #include <csignal>
 #include <cstdio>
 
+#include "hivelink/detail/environment.hpp"
 #include "hivelink/detail/shared_library.hpp"
 #include "hivelink/detail/text.hpp"
 
@@ -53,6 +55,12 @@ std::string_view last_word(std::string_view text) {
   return text.substr(static_cast<std::size_t>(text.rend() - std::find_if_not(text.rbegin(), text.rend(), in_word)));
 }
 
+// The terminal then brackets pasted text, whose tabs are not requests for completion.
+void ask_for_paste_marks(bool on) {
+  if (isatty(STDERR_FILENO) != 0 && detail::environment_variable("TERM").value_or("dumb") != "dumb")
+    std::fputs(on ? "\033[?2004h" : "\033[?2004l", stderr);
+}
+
 }  // namespace
 
 struct LineEditor::State : LibEdit {
@@ -65,12 +73,20 @@ struct LineEditor::State : LibEdit {
 
   static char* current_prompt(EditLine* editor) { return of(editor).prompt.data(); }
 
+  template <bool Starts>
+  static unsigned char mark_paste(EditLine* editor, int /*key*/) {
+    of(editor).pasting = Starts;
+    return CC_NORM;
+  }
+
   static unsigned char complete(EditLine* editor, int /*key*/) {
     const State& state = of(editor);
     const LineInfo* line = state.el_line(editor);
     const std::string before(line->buffer, line->cursor);
     const std::string_view typed = last_word(before);
-    // A tab that indents, as in pasted text, is not a request.
+    if (state.pasting || std::ranges::count(before, '\'') % 2 == 1)
+      return state.el_insertstr(editor, "\t") == 0 ? CC_REFRESH : CC_ERROR;
+    // A tab that indents is not a request.
     if (detail::trim(before).empty() || before.ends_with("  "))
       return state.el_insertstr(editor, "  ") == 0 ? CC_REFRESH : CC_ERROR;
     const std::vector<std::string> words = state.completer(before);
@@ -97,6 +113,7 @@ struct LineEditor::State : LibEdit {
   std::filesystem::path history_file;
   Completer completer;
   std::string prompt;
+  bool pasting = false;
   std::unique_ptr<History, void (*)(History*)> entries{nullptr, history_end};
   std::unique_ptr<EditLine, void (*)(EditLine*)> editor{nullptr, el_end};
 };
@@ -117,6 +134,10 @@ LineEditor::LineEditor(std::filesystem::path history_file, Completer completer) 
   state.el_set(editor, EL_HIST, state.history, state.entries.get());
   state.el_set(editor, EL_ADDFN, "complete", "Complete a word", &State::complete);
   state.el_set(editor, EL_BIND, "^I", "complete", nullptr);
+  state.el_set(editor, EL_ADDFN, "paste-start", "", &State::mark_paste<true>);
+  state.el_set(editor, EL_BIND, "\\e[200~", "paste-start", nullptr);
+  state.el_set(editor, EL_ADDFN, "paste-end", "", &State::mark_paste<false>);
+  state.el_set(editor, EL_BIND, "\\e[201~", "paste-end", nullptr);
   state.el_set(editor, EL_BIND, "^R", "em-inc-search-prev", nullptr);
   state.el_set(editor, EL_BIND, "^W", "ed-delete-prev-word", nullptr);
   state.el_set(editor, EL_BIND, "\\e[3~", "ed-delete-next-char", nullptr);
@@ -132,8 +153,12 @@ LineEditor::~LineEditor() { std::signal(SIGINT, SIG_DFL); }
 LineEditor::Line LineEditor::read(std::string prompt) {
   state_->prompt = std::move(prompt);
   int count = 0;
-  if (const char* text = state_->el_gets(state_->editor.get(), &count)) return {text};
+  ask_for_paste_marks(true);
+  const char* const text = state_->el_gets(state_->editor.get(), &count);
   const Ending ending = count < 0 && errno == EINTR ? Ending::interrupt : Ending::end_of_input;
+  ask_for_paste_marks(false);
+  if (text != nullptr) return {text};
+  state_->pasting = false;
   std::fputc('\n', stderr);
   return {.ending = ending};
 }
