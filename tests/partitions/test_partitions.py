@@ -196,6 +196,12 @@ def test_a_bad_name_is_located_and_nothing_is_added(embedded, line, message):
     assert table.names() == []
 
 
+def test_an_empty_listing_or_a_directory_is_no_listing(embedded, tmp_path):
+    table = embedded(f"file:{tmp_path}")
+    assert "the listing in <stdin> is empty" in table("sync", "-", stdin="", status=1).stderr
+    assert "is a directory, not a listing" in table("sync", tmp_path, status=1).stderr
+
+
 def test_a_partial_name_drops_nothing(embedded):
     table = embedded()
     table("add", stdin="dt=a/hr=1")

@@ -5,6 +5,7 @@
 
 #include <boost/json.hpp>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 #include <iostream>
 
@@ -171,6 +172,10 @@ Exit discover(const Arguments& arguments) {
     if (arguments.input.empty() || arguments.input == "-") {
       std::ios::sync_with_stdio(false);  // Otherwise std::cin reads a character at a time.
       return sync_partitions(catalog, table, {std::cin, "<stdin>"}, options);
+    }
+    if (std::error_code none; std::filesystem::is_directory(arguments.input, none)) {
+      throw IoError(fmt::format("{} is a directory, not a listing", arguments.input),
+                    "leave it out to read the table's own location");
     }
     std::ifstream file(arguments.input);
     if (!file) throw IoError(fmt::format("cannot read {}: {}", arguments.input, std::strerror(errno)));

@@ -199,8 +199,8 @@ class Parser {
       if (!value || (is_text && !item.quoted)) {
         cursor_.fail<InvalidArgument>(
             item.span,
-            fmt::format("partition key {} is of type {}, and this value is not", quote_identifier(field.name),
-                        to_string(field.type.with_nullable(true))),
+            fmt::format("partition key {} is of type {}, and this value is not{}", quote_identifier(field.name),
+                        to_string(field.type.with_nullable(true)), is_text ? " in quotes" : ""),
             item.quoted ? "" : "text, dates and timestamps go in single quotes");
       }
       condition.literals.push_back(item.text);

@@ -17,7 +17,8 @@ bool fits(const std::string& value, const DataType& type) {
     const auto characters = std::ranges::count_if(value, [](char c) { return (c & 0xC0) != 0x80; });
     return characters <= type.length();
   }
-  return comparable_value(value, type.kind()).has_value();
+  if (!comparable_value(value, type.kind())) return false;
+  return type.kind() != TypeKind::decimal || has_room(value, type.precision(), type.scale());
 }
 
 }  // namespace

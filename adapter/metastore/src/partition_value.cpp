@@ -112,6 +112,14 @@ std::optional<ComparableValue> comparable_value(std::string_view text, TypeKind 
   }
 }
 
+bool has_room(std::string_view number, int precision, int scale) {
+  const auto point = static_cast<std::ptrdiff_t>(std::min(number.find('.'), number.size()));
+  const std::size_t first = number.find_first_of("123456789");
+  return first == std::string_view::npos ||
+         (point - static_cast<std::ptrdiff_t>(first) <= precision - scale &&
+          static_cast<std::ptrdiff_t>(number.find_last_of("123456789")) - point <= scale);
+}
+
 bool is_plain_value(std::string_view text) {
   return !text.empty() &&
          std::ranges::all_of(text, [](char c) { return is_ascii_letter(c) || is_digit(c) || c == '_' || c == '-'; });

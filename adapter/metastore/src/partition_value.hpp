@@ -15,6 +15,9 @@ using ComparableValue = std::variant<std::string, double>;
 /// Nothing if `text` does not spell a value of that kind. Whole numbers compare with decimals.
 [[nodiscard]] std::optional<ComparableValue> comparable_value(std::string_view text, TypeKind kind);
 
+/// Whether a DECIMAL of this size holds all digits of the number.
+[[nodiscard]] bool has_room(std::string_view number, int precision, int scale);
+
 [[nodiscard]] constexpr bool is_integer(TypeKind kind) {
   return kind == TypeKind::tinyint || kind == TypeKind::smallint || kind == TypeKind::integer ||
          kind == TypeKind::bigint;

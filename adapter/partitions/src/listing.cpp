@@ -144,7 +144,11 @@ void read_listing(const Listing& listing, std::string_view location,
       first_outside = entry->path;
     }
   }
-  if (!any_inside && !first_outside.empty()) {
+  if (!any_inside && first_outside.empty()) {
+    throw InvalidArgument(fmt::format("the listing in {} is empty", listing.name),
+                          "the command that was to write it may have failed");
+  }
+  if (!any_inside) {
     throw InvalidArgument(
         mask_text(fmt::format("nothing in {} lies below the table's location, {}; its first entry is {}", listing.name,
                               location, detail::printable(first_outside))),

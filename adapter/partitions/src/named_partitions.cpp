@@ -122,9 +122,11 @@ PartitionChanges drop_named_partitions(Catalog& catalog, const ObjectPath& table
     PartitionChanges changes = predict(target, specs, Changes::present);
     if (changes.changed > 0 && files == Files::remove_if_managed && drop_deletes_files(target.definition) &&
         options.warn) {
-      options.warn({.message = fmt::format("table {} owns its files, so the files of these partitions would be deleted",
-                                           to_string(table)),
-                    .hint = "they stay if another table or partition has files in the same place"});
+      const std::string_view why =
+          target.definition.external ? "is marked for purging, so from Hive 4 on" : "owns its files, so";
+      options.warn(
+          {.message = fmt::format("table {} {} the files of these partitions would be deleted", to_string(table), why),
+           .hint = "they stay if another table or partition has files in the same place"});
     }
     return changes;
   }

@@ -59,9 +59,9 @@ Result unchanged(std::string_view kind, const FullName& name, std::string_view w
 }
 
 void refuse_job(const Job& job, std::optional<Location> location) {
-  if (job.what == "MSCK") {
-    throw Unsupported("MSCK is not a statement here", "`hivelink partitions sync TABLE` adds the missing partitions",
-                      std::move(location));
+  if (job.what == "MSCK" || job.what == recover_partitions) {
+    throw Unsupported(job.what + " is not a statement here",
+                      "`hivelink partitions sync TABLE` adds the missing partitions", std::move(location));
   }
   throw Unsupported(fmt::format("{} needs Flink; hivelink runs only catalog statements", job.what),
                     "run it in Flink's SQL client, with a HiveCatalog on this metastore", std::move(location));

@@ -102,6 +102,10 @@ AddPartitions add_partitions(Clauses& in, IfMissing if_table_missing) {
 // Unlike other specs, one to drop may compare: PARTITION (dt < '2024-01-01').
 PartitionSelection dropped_partitions(Clauses& in) {
   PartitionSelection selection;
+  const auto compare = [&](const std::string& key, std::string_view sign, const std::string& literal) {
+    selection.filter += fmt::format("{}{} {} {}", selection.filter.empty() ? "" : " AND ",
+                                    detail::quote_identifier(key), sign, literal);
+  };
   in.expect("PARTITION");
   in.list([&] {
     const ColumnName key = in.column_name();
@@ -116,9 +120,13 @@ PartitionSelection dropped_partitions(Clauses& in) {
     const bool is_number = in.peek().kind == detail::TokenKind::number || in.at("-");
     const std::optional<std::string> value = in.partition_value();
     if (!value) in.fail(key.span, "NULL can only be compared with =");
-    selection.filter +=
-        fmt::format("{}{} {} {}", selection.filter.empty() ? "" : " AND ", detail::quote_identifier(key.text),
-                    comparison, is_number ? *value : detail::quote_string(*value));
+    compare(key.text, comparison, is_number ? *value : detail::quote_string(*value));
+  });
+  if (selection.filter.empty()) return selection;
+  // Beside other comparisons, `=` too goes by the key's type and not by the text.
+  std::erase_if(selection.spec, [&](const auto& entry) {
+    if (entry.second) compare(entry.first, "=", detail::quote_string(*entry.second));
+    return entry.second.has_value();
   });
   return selection;
 }
@@ -236,6 +244,7 @@ Action parse_hive_alter_table(Clauses& in, IfMissing if_missing) {
   if ((in.at("PARTITION", 1) || in.at("IF", 1)) && in.accept("ADD")) return add_partitions(in, if_missing);
   if ((in.at("PARTITION", 1) || in.at("IF", 1)) && in.accept("DROP")) return drop_partitions(in, if_missing);
   if (in.at("PARTITION")) return alter_partition(in);
+  if (in.at("RECOVER")) return in.job(std::string(recover_partitions));
   return AlterTable{.if_missing = if_missing, .changes = table_changes(in), .cascade = in.cascade()};
 }
 

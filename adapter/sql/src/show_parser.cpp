@@ -39,6 +39,12 @@ Show about_table(Clauses& in, Shown what, Name& subject) {
   if ((what == Shown::partitions || what == Shown::table_formatted) && in.at("PARTITION")) {
     show.partition = in.partition_spec();
   }
+  if (what == Shown::table && in.at("PARTITION")) {
+    in.fail_expected("the end of the statement", "DESCRIBE FORMATTED shows a partition");
+  }
+  if (what == Shown::table_properties && in.at("(")) {
+    in.fail_expected("the end of the statement", "leave the key out; all properties are shown");
+  }
   if (what == Shown::columns) show.filter = name_filter(in);
   return show;
 }

@@ -299,6 +299,7 @@ struct Statement {
   }
 };
 
+inline constexpr std::string_view recover_partitions = "RECOVER PARTITIONS";
 inline constexpr std::string_view dialect_key = "table.sql-dialect";
 
 }  // namespace hivelink::sql
