@@ -6,7 +6,6 @@
 
 #include "executor.hpp"
 #include "hivelink/call_scope.hpp"
-#include "hivelink/detail/keep_lines.hpp"
 #include "hivelink/embedded_metastore.hpp"
 #include "hivelink/in_memory_catalog.hpp"
 #include "job_names.hpp"
@@ -36,10 +35,6 @@ bool is_about_database(const Statement& statement) {
 bool is_about_view(const Statement& statement) {
   const auto* drop = std::get_if<DropTable>(&statement.action);
   return statement.is<CreateView>() || (drop != nullptr && drop->kind == TableKind::view);
-}
-
-bool changes_table(const Statement& statement) {
-  return statement.is<AlterTable, RenameTable, DropTable, AddPartitions, DropPartitions, AlterPartition>();
 }
 
 bool declares_hive(const CreateCatalog& create) {
@@ -103,13 +98,7 @@ class Evaluator {
       });
       if (executed_ == before) patience_ = static_cast<Patience>(static_cast<int>(patience_) + 1);
     }
-    if (options_.catalog.warn && !changed_.empty()) {
-      Workspace workspace(catalogs_, Dialect::flink);
-      workspace.current_catalog = result_.catalog_name;
-      workspace.stand_in = result_.catalog.get();
-      workspace.behind = options_.existing.get();
-      review_views(result_, changed_, workspace, options_.catalog.warn);
-    }
+    review_.at_end(catalogs_);
     std::ranges::stable_sort(errors_, {}, [](const Failure& failure) { return failure.place; });
     for (Failure& failure : errors_) result_.errors.push_back(std::move(failure.error));
     return std::move(result_);
@@ -177,15 +166,8 @@ class Evaluator {
     return false;
   }
 
-  static void tell(const WarningHandler& handler, const Run& run, const Statement& statement, Diagnostic diagnostic) {
-    if (!handler) return;
-    diagnostic.location = run.script.locate(statement.span);
-    diagnostic.location->excerpt.clear();
-    handler(diagnostic);
-  }
-
   void note(const Run& run, const Statement& statement, std::string message) const {
-    tell(options_.note, run, statement, {std::move(message)});
+    tell(options_.note, run.script, statement, {std::move(message)});
   }
 
   // False if the statement must wait.
@@ -290,18 +272,21 @@ class Evaluator {
       result_.databases[name.path.database] = origin(run, statement);
       return true;
     }
+    const Context context{run.script, run.workspace};
     try {
       const Result result = run.executor.execute(statement, run.script);
-      const bool wrote = !result.written_catalog.empty();
-      if (permanent) review(run, statement, name.path, wrote);
-      if (wrote) record_origin(result_, statement, name.path, origin(run, statement));
+      if (result.written_catalog.empty()) {
+        if (permanent) review_.after_no_change(statement, name.path, context);
+      } else {
+        review_.after_write(statement, name.path, context);
+        record_origin(result_, statement, name.path, origin(run, statement));
+      }
       return true;
     } catch (const detail::UnknownType& error) {
       if (permanent) throw;
       return skip_temporary(run, statement, error);
     } catch (TableAlreadyExists& error) {
-      const auto first = permanent ? created_elsewhere(result_, name.path, run.script) : std::nullopt;
-      if (first && !statement.is<RenameTable>()) error.diagnostic().hint = fmt::format("{} creates it too", *first);
+      review_.explain(error, statement, name.path, context);
       throw;
     } catch (Error& error) {
       if (!is_missing_object(error) && !run.workspace.missed) throw;
@@ -309,59 +294,13 @@ class Evaluator {
       if (error.kind() == ErrorKind::database_not_found && assume_database(run, statement, name.path.database)) {
         return define(run, statement);
       }
-      if (skip_use_of_kept(run, statement, name.path)) return true;
+      if (patience_ >= Patience::consult_existing && review_.excuse(statement, name.path, context)) return true;
       if (patience_ != Patience::give_up) return false;
       // A temporary view may rest on a job's own steps.
       if (!permanent && is_about_view(statement)) return skip_temporary(run, statement, error);
-      if (error.kind() == ErrorKind::table_not_found && changes_table(statement)) {
-        error.diagnostic().hint = "scripts change only what they create; `hivelink sql` changes what a metastore holds";
-      } else if (const auto& missed = run.workspace.missed_table) {
-        if (kept().contains(missed->path)) error.diagnostic().hint = "a keep line names it; create it in Flink first";
-        if (!is_ours(missed->catalog)) {
-          error.diagnostic().hint = fmt::format("catalog {} is not connected to", quote_identifier(missed->catalog));
-        }
-      }
+      review_.explain(error, statement, name.path, context);
       throw;
     }
-  }
-
-  void review(Run& run, const Statement& statement, const ObjectPath& path, bool wrote) {
-    const WarningHandler& warn = options_.catalog.warn;
-    if (const auto& used = run.workspace.temporary_used; used && wrote) {
-      tell(warn, run, statement,
-           {fmt::format("{} uses {}, which is temporary and is not stored with it", to_string(path),
-                        to_string(used->path)),
-            "only a job that declares that again can read it"});
-    }
-    if (wrote && statement.is<AlterTable, RenameTable, DropTable>()) changed_.insert(path);
-    const bool drops = wrote && statement.is<DropTable>();
-    if (!drops && (wrote || !warn || !statement.is<CreateTable, CreateView>())) return;
-    const auto first = created_elsewhere(result_, path, run.script);
-    if (!first) return;
-    if (drops) return note(run, statement, fmt::format("this drops {}, which {} creates", to_string(path), *first));
-    if (declares_otherwise(Parser::again(statement, run.script, options_.variables), path, result_, options_.catalog,
-                           {run.script, run.workspace})) {
-      tell(warn, run, statement,
-           {fmt::format("{} is defined differently at {}, and that definition counts", to_string(path), *first),
-            "make the two equal, or keep only one"});
-    }
-  }
-
-  std::set<ObjectPath>& kept() {
-    if (!kept_) kept_ = detail::kept_objects(scripts_).tables;
-    return *kept_;
-  }
-
-  // Without a metastore, nothing is known of an object that a keep line names, nor of those that rest on it.
-  bool skip_use_of_kept(const Run& run, const Statement& statement, const ObjectPath& path) {
-    const auto& missed = run.workspace.missed_table;
-    if (options_.existing || patience_ < Patience::consult_existing || !missed || !is_ours(missed->catalog) ||
-        !kept().contains(missed->path)) {
-      return false;
-    }
-    note(run, statement, fmt::format("skipped: this needs {}, which only the metastore has", to_string(missed->path)));
-    if (statement.lifetime == Lifetime::permanent) kept().insert(path);
-    return true;
   }
 
   // It is never stored, so what cannot be worked out about it does no harm.
@@ -417,12 +356,11 @@ class Evaluator {
   /// Shared with the catalog's warning handler, which outlives this object.
   std::shared_ptr<Run*> running_ = std::make_shared<Run*>();
   std::optional<std::set<std::string>> hive_catalogs_;
-  std::optional<std::set<ObjectPath>> kept_;
-  std::set<ObjectPath> changed_;  // Tables and views that were altered, renamed or dropped.
   Patience patience_ = Patience::wait;
   std::size_t executed_ = 0;
   std::vector<Failure> errors_;
   Definitions result_;
+  ScriptReview review_{scripts_, options_, result_};
 };
 
 }  // namespace
