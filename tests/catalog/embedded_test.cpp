@@ -101,6 +101,23 @@ TEST_F(Embedded, ADropSearchesEveryTableForSharedFilesUnlessLimited) {
   EXPECT_THAT(hints, ::testing::HasSubstr("not every other table and partition could be checked"));
 }
 
+TEST_F(Embedded, ADropReadsOnlySoManyPartitionsOfOtherTables) {
+  std::string hints;
+  const auto catalog = open({.warn = [&](const Diagnostic& told) { hints += told.hint; }});
+  const ObjectPath large{"default", "large"};
+  catalog->create_table(large, hive_table({{"n", DataType::integer()}}), IfExists::fail);
+  const auto hints_with = [&](int partitions) {
+    std::vector<Partition> all(partitions);
+    for (int n = 0; n < partitions; ++n) all[n].spec = {{"n", std::to_string(n)}};
+    catalog->add_partitions(large, all, IfExists::ignore);
+    catalog->create_table(table, hive_table(), IfExists::fail);
+    catalog->drop_table(table, IfMissing::fail);
+    return hints;
+  };
+  EXPECT_EQ(hints_with(100), "");
+  EXPECT_THAT(hints_with(50'000), ::testing::HasSubstr("not every other table and partition"));
+}
+
 TEST_F(Embedded, AForeignOrNewerFileIsLeftAsItWas) {
   const std::vector<std::pair<std::function<void()>, std::string>> cases{
       {[&] { scratch.write(file, "CREATE TABLE t (a INT);\n"); }, "not a database"},

@@ -83,7 +83,8 @@ def test_multi_line_input_completion_and_chinese_text(terminal):
 
 def test_pasted_tabs_stay(terminal, hivelink):
     terminal.start()
-    terminal.tmux("set-buffer", "CREATE\tTABLE t (\n\tid\tINT,\n\tcre\tINT)\nWITH ('connector' = 'a\tb');\nSHOW\tTABLES;\n")
+    text = "CREATE\tTABLE t (\n\tid\tINT,\n\tcre\tINT)\nWITH ('connector' = 'a\tb');\nSHOW\tTABLES;\n"
+    terminal.tmux("set-buffer", text)
     terminal.tmux("paste-buffer", "-p")
     assert "200~" not in terminal.wait_for_line("default>", after="1 row in set")
     shown = hivelink("sql", "-e", "SHOW CREATE TABLE t").stdout

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "hivelink/call_scope.hpp"
+#include "hivelink/detail/huge_pages.hpp"
 #include "hivelink/detail/parallel.hpp"
 #include "hivelink/detail/text_buffer.hpp"
 #include "hivelink/detail/token_cursor.hpp"
@@ -171,6 +172,27 @@ TEST(Text, SuggestsOnlyNearWords) {
   const std::vector<std::string> words = {"customer", "amount"};
   EXPECT_EQ(suggest("Cusotmer", words), "did you mean `customer`?");
   EXPECT_EQ(suggest("total", words), "");
+}
+
+TEST(TextBuffer, TakesTextsOfEveryLength) {
+  TextBuffer buffer;
+  std::string text;
+  std::string expected;
+  for (char c = ' '; c < '~'; text += c++) {
+    buffer += text;
+    expected += text;
+  }
+  EXPECT_EQ(buffer.view(), expected);
+}
+
+TEST(Arena, KeepsTextsAcrossItsBlocks) {
+  Arena arena;
+  std::vector<std::pair<std::string_view, std::string>> kept;
+  for (const std::size_t size : {0, 1, 200'000, 100'000, 3'000'000, 7, 2'000'000}) {
+    const std::string text(size, static_cast<char>('a' + kept.size()));
+    kept.emplace_back(arena.keep(text), text);
+  }
+  for (const auto& [copy, text] : kept) EXPECT_TRUE(copy == text) << text.size();
 }
 
 TEST(Secrets, AreMaskedByKey) {
