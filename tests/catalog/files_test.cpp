@@ -157,6 +157,39 @@ TEST_P(OverMetastore, AGenericTableLeavesTheFilesOfAnEarlierPath) {
   EXPECT_TRUE(fs::exists(data));
 }
 
+TEST_P(OverMetastore, ATableThatIsMadeExternalKeepsItsFiles) {
+  const auto survives = [&](const char* name, const Edit<Table>& edit) {
+    const fs::path data = write_data(metastore->get_table(create(name, hive_table()))->storage.location);
+    alter(at(name), edit);
+    catalog->drop_table(at(name), IfMissing::fail);
+    return fs::exists(data);
+  };
+  EXPECT_TRUE(survives("made_external", [](Table& table) { table.external = true; }));
+  EXPECT_FALSE(survives("commented", [](Table& table) { table.comment = "still managed"; }));
+  EXPECT_FALSE(survives("assigned", [&](Table& table) { table = catalog->get_table(at("assigned")); }));
+}
+
+TEST_P(OverMetastore, APaddedNameDropsNothing) {
+  create("t", hive_table());
+  EXPECT_ERROR(catalog->drop_table(at("t "), IfMissing::ignore), InvalidArgument, "white space");
+  EXPECT_ERROR(catalog->drop_database(" " + db, IfMissing::ignore, Cascade::yes), InvalidArgument, "white space");
+  EXPECT_EQ(catalog->list_tables(db), Names{"t"});
+}
+
+TEST_P(OverMetastore, OneEditRenamesAndRelocatesAPartition) {
+  const ObjectPath path = create("t", hive_table({{"n", DataType::string()}}));
+  catalog->add_partitions(path, numbered_partitions(1), IfExists::fail);
+  const std::string location = "file:" + (scratch.path() / "new").string();
+  const fs::path data = write_data(location);
+  const auto edit = [&](Partition& partition) {
+    partition.spec["n"] = "1";
+    partition.location = location;
+  };
+  catalog->alter_partition(path, {{"n", "0"}}, edit, IfMissing::fail);
+  EXPECT_EQ(catalog->get_partition(path, {{"n", "1"}}).location, location);
+  EXPECT_TRUE(fs::exists(data));
+}
+
 TEST_P(OverServer, ThreadsThatCreateOneTableKeepEachOthersFiles) {
   for (int round = 0; round < 5; ++round) {
     const std::string name = "t" + std::to_string(round);

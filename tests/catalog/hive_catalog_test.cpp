@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <future>
 
 #include "catalog/subject.hpp"
+#include "hivelink/call_scope.hpp"
 #include "hivelink/metastore_rules.hpp"
 #include "hivelink/record_codec.hpp"
 #include "hivelink/thrift_metastore.hpp"
@@ -299,6 +301,38 @@ TEST_P(OverServer, AThousandPartitionsAreDroppedByOneCall) {
   for (Partition& partition : partitions) partition.location = location;
   catalog->add_partitions(path, partitions, IfExists::fail);
   EXPECT_EQ(catalog->drop_partitions(path, catalog->list_partitions(path, {}), IfMissing::fail), 1000U);
+}
+
+TEST_P(OverMetastore, OnlyOneOfSeveralThreadsDropsAnObject) {
+  const ObjectPath path = create("t", external_at("", {{"n", DataType::string()}}));
+  catalog->add_partitions(path, numbered_partitions(5), IfExists::fail);
+  const std::vector<PartitionSpec> specs = catalog->list_partitions(path, {});
+  const auto total = [](const std::function<std::size_t()>& drop) {
+    auto other = std::async(std::launch::async, drop);
+    return drop() + other.get();
+  };
+  EXPECT_EQ(total([&] { return catalog->drop_partitions(path, specs, IfMissing::ignore); }), 5U);
+  EXPECT_EQ(total([&] { return catalog->drop_table(path, IfMissing::ignore); }), 1U);
+}
+
+TEST_P(OverMetastore, ADeadlineEndsTheWaitForAnotherThreadsAlter) {
+  const ObjectPath path = create("t", kafka_table());
+  alter(path, [&](Table&) {
+    std::async(std::launch::async, [&] {
+      const CallScope scope({.deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(30)});
+      EXPECT_ERROR(alter(path, [](Table&) {}), ConnectionError, "deadline");
+    }).get();
+  });
+}
+
+TEST_P(Contract, ACancelledCallStoresNothing) {
+  std::stop_source source;
+  source.request_stop();
+  {
+    const CallScope scope({.stop = source.get_token()});
+    EXPECT_THROW(create("t", kafka_table()), Cancelled);
+  }
+  EXPECT_FALSE(catalog->table_exists(at("t")));
 }
 
 /// Plays a metastore whose database is latin1, by changing the stored record once the write is done.

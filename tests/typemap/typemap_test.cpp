@@ -44,6 +44,12 @@ std::string nested_arrays(std::size_t depth, std::string_view open) {
   return text + "int" + std::string(depth, '>');
 }
 
+TEST(DataType, HasOnlyItsOwnParts) {
+  EXPECT_EQ(DataType::map(DataType::date(), DataType::bigint()).value(), DataType::bigint());
+  EXPECT_THROW((void)DataType::integer().element(), InvalidArgument);
+  EXPECT_THROW((void)DataType::array(DataType::date()).value(), InvalidArgument);
+}
+
 TEST(FlinkTypes, PrintThenParseGivesTheSameType) {
   std::mt19937 random(1);
   int mapped = 0;

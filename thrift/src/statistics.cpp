@@ -38,7 +38,7 @@ const Value& bound_as(const StatisticsBound& bound) {
 void put_bound(hms::Decimal& wire, const StatisticsBound& bound) {
   const auto& text = bound_as<std::string>(bound);
   const bool negative = text.starts_with('-');
-  std::string digits = text.substr(negative ? 1 : 0);
+  std::string digits = text.substr(negative || text.starts_with('+') ? 1 : 0);
   if (const std::size_t point = digits.find('.'); point != std::string::npos) {
     digits.erase(point, 1);
     wire.scale = static_cast<std::int16_t>(digits.size() - point);

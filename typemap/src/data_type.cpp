@@ -25,6 +25,11 @@ int in_range(int value, int least, int most, std::string_view what) {
 int length_of(int length) { return in_range(length, 0, DataType::max_length, "length"); }
 int fraction_of(int precision) { return in_range(precision, 0, 9, "precision of fractional seconds"); }
 
+const DataType& part_of(const DataType& type, std::size_t index) {
+  if (index >= type.fields().size()) throw InvalidArgument(fmt::format("{} has no such part", to_string(type)));
+  return type.fields()[index].type;
+}
+
 class TypePrinter {
  public:
   TypePrinter(detail::TextBuffer& out, TypeStyle style) : out_(out), summary_(style == TypeStyle::summary) {}
@@ -192,9 +197,9 @@ DataType DataType::with_nullable(bool nullable) const {
   return copy;
 }
 
-const DataType& DataType::element() const { return fields()[0].type; }
-const DataType& DataType::key() const { return fields()[0].type; }
-const DataType& DataType::value() const { return fields()[1].type; }
+const DataType& DataType::element() const { return part_of(*this, 0); }
+const DataType& DataType::key() const { return part_of(*this, 0); }
+const DataType& DataType::value() const { return part_of(*this, 1); }
 
 bool operator==(const DataType& a, const DataType& b) {
   return a.kind_ == b.kind_ && a.nullable_ == b.nullable_ && a.size_ == b.size_ && a.scale_ == b.scale_ &&

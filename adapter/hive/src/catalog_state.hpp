@@ -25,12 +25,12 @@ struct HiveCatalog::State {
   detail::FileSurvey survey;
   detail::FileGuard files;
   detail::WriteWatch watch;
-  std::array<std::recursive_mutex, 64> alter_locks;
+  std::array<std::recursive_timed_mutex, 64> alter_locks;
 
-  /// Keeps this catalog's own threads from losing each other's changes where the server has no compare-and-swap.
-  [[nodiscard]] std::unique_lock<std::recursive_mutex> lock_for_alter(const ObjectPath& path) {
-    return std::unique_lock(alter_locks[std::hash<std::string>{}(path.database + path.name) % alter_locks.size()]);
-  }
+  using Turn = std::unique_lock<std::recursive_timed_mutex>;
+  /// Keeps this catalog's own threads from losing each other's changes where the server has no compare-and-swap, and
+  /// from each being told that it dropped one object.
+  [[nodiscard]] Turn lock_for_alter(const ObjectPath& path);
 
   void warn(const std::optional<Diagnostic>& diagnostic) const {
     if (diagnostic && options.warn) options.warn(*diagnostic);
@@ -65,7 +65,10 @@ struct HiveCatalog::State {
 
 namespace detail {
 
-inline ObjectPath folded(const ObjectPath& path) { return {to_lower(path.database), to_lower(path.name)}; }
+/// The name under which a metastore is asked.
+/// @throws InvalidArgument for one that a server would trim, and so take for another object's.
+[[nodiscard]] std::string folded(std::string_view name);
+inline ObjectPath folded(const ObjectPath& path) { return {folded(path.database), folded(path.name)}; }
 
 /// The next `transient_lastDdlTime`: now, or past the old one if that is later. Two alters in one second must differ.
 [[nodiscard]] std::string raised_ddl_time(std::string_view old);

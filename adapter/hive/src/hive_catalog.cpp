@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <chrono>
+
 #include "batches.hpp"
 #include "catalog_state.hpp"
 #include "layouts.hpp"
@@ -32,6 +34,21 @@ void encode_database(Database database, DatabaseRecord& record) {
 }
 
 }  // namespace
+
+std::string detail::folded(std::string_view name) {
+  const auto is_trimmed = [](unsigned char c) { return c <= ' '; };
+  if (!name.empty() && (is_trimmed(name.front()) || is_trimmed(name.back()))) {
+    throw InvalidArgument(
+        fmt::format("{} is not a valid name: it starts or ends with white space", quote_identifier(name)));
+  }
+  return to_lower(name);
+}
+
+HiveCatalog::State::Turn HiveCatalog::State::lock_for_alter(const ObjectPath& path) {
+  Turn turn(alter_locks[std::hash<std::string>{}(path.database + path.name) % alter_locks.size()], std::defer_lock);
+  while (!turn.try_lock_until(std::chrono::system_clock::now() + std::chrono::milliseconds(10))) CallScope::check();
+  return turn;
+}
 
 void HiveCatalog::State::check_new_name(ObjectKind kind, const std::string& name) const {
   const bool plain = is_valid_name(kind, name, ServerGeneration::embedded);
@@ -64,11 +81,11 @@ std::vector<std::string> HiveCatalog::list_databases() const {
 }
 
 bool HiveCatalog::database_exists(const std::string& name) const {
-  return metastore_->get_database(to_lower(name)).has_value();
+  return metastore_->get_database(folded(name)).has_value();
 }
 
 Database HiveCatalog::get_database(const std::string& name) const {
-  const auto record = metastore_->get_database(to_lower(name));
+  const auto record = metastore_->get_database(folded(name));
   if (!record) throw detail::no_database(to_lower(name));
   return decode_database(*record);
 }
@@ -84,7 +101,7 @@ bool HiveCatalog::create_database(const std::string& name, const Database& datab
 }
 
 void HiveCatalog::alter_database(const std::string& name, const Edit<Database>& edit, IfMissing if_missing) {
-  const std::string key = to_lower(name);
+  const std::string key = folded(name);
   const auto lock = state_->lock_for_alter({key, ""});
   const auto before = metastore_->get_database(key);
   if (!before) {
@@ -111,7 +128,7 @@ void HiveCatalog::alter_database(const std::string& name, const Edit<Database>& 
 }
 
 bool HiveCatalog::drop_database(const std::string& name, IfMissing if_missing, Cascade cascade) {
-  const std::string key = to_lower(name);
+  const std::string key = folded(name);
   // The server refuses this too, but only after a cascade has emptied it.
   if (key == "default") throw InvalidArgument("the database `default` of a Hive metastore cannot be dropped");
   return unless_ignored<DatabaseNotFound>(if_missing, [&] {
@@ -145,12 +162,13 @@ bool HiveCatalog::drop_database(const std::string& name, IfMissing if_missing, C
         drop_function({key, function}, IfMissing::ignore);
     }
     // The directory may hold the files of external tables, also of ones that were dropped long ago.
+    const auto turn = state_->lock_for_alter({key, ""});
     metastore_->drop_database(key, Files::keep);
   });
 }
 
 std::vector<std::string> HiveCatalog::list_functions(const std::string& database) const {
-  const std::string key = to_lower(database);
+  const std::string key = folded(database);
   return state_->listing(key, metastore_->list_functions(key));
 }
 
@@ -161,7 +179,7 @@ Function HiveCatalog::get_function(const ObjectPath& path) const {
 }
 
 bool HiveCatalog::create_function(const ObjectPath& path, const Function& function, IfExists if_exists) {
-  FunctionRecord record{.database = to_lower(path.database), .name = to_lower(path.name)};
+  FunctionRecord record{.database = folded(path.database), .name = to_lower(path.name)};
   state_->check_new_name(ObjectKind::function, record.name);
   encode_function(function, record);
   return unless_ignored<FunctionAlreadyExists>(if_exists, [&] { metastore_->create_function(record); });
@@ -183,6 +201,7 @@ void HiveCatalog::alter_function(const ObjectPath& path, const Edit<Function>& e
 }
 
 bool HiveCatalog::drop_function(const ObjectPath& path, IfMissing if_missing) {
+  const auto turn = state_->lock_for_alter(folded(path));
   return unless_ignored<FunctionNotFound>(if_missing, [&] { metastore_->drop_function(folded(path)); });
 }
 

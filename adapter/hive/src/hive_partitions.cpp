@@ -219,6 +219,12 @@ void HiveCatalog::alter_partition(const ObjectPath& table, const PartitionSpec& 
   Partition after = before;
   edit(after);
   if (after == before) return;
+  // A server's rename takes no notice of a new location.
+  if (after.spec != before.spec && after.location != before.location && !after.location.empty()) {
+    const std::string location = std::exchange(after.location, before.location);
+    alter_partition(table, spec, [&](Partition& renamed) { renamed = after; }, if_missing);
+    return alter_partition(table, after.spec, [&](Partition& moved) { moved.location = location; }, if_missing);
+  }
   if (after.spec != before.spec) {
     after.spec = scheme.storable(after.spec);
     state_->files.check_rename(table_record, scheme.name_of(before.spec), before.location);
@@ -235,6 +241,7 @@ void HiveCatalog::alter_partition(const ObjectPath& table, const PartitionSpec& 
 
 std::size_t HiveCatalog::drop_partitions(const ObjectPath& table, std::span<const PartitionSpec> specs,
                                          IfMissing if_missing, Files files, const Progress& progress) {
+  const auto turn = state_->lock_for_alter(detail::folded(table));
   const TableRecord record = state_->table(table);
   const PartitionScheme scheme = state_->scheme(record);
   std::vector<std::string> names;

@@ -81,6 +81,25 @@ void restore_constraints(Metastore& metastore, const ObjectPath& path, const Con
   }
 }
 
+bool purges_by_translation(const Table& table) {
+  const std::string* purge = detail::find_value(table.options, purge_key);
+  return table.external && table.options.contains(translated_key) && purge != nullptr &&
+         detail::iequals(*purge, "true");
+}
+
+/// A managed table that Hive 4 translated reads as external, so setting `external` changes nothing. Only the same edit
+/// of the table as it was declared shows whether it means to keep the files.
+bool asks_for_external(const Edit<Table>& edit, Table table) {
+  table.external = false;
+  stop_purging(table.options);
+  try {
+    edit(table);
+  } catch (const Error&) {
+    return false;
+  }
+  return table.external && !table.options.contains(translated_key);
+}
+
 void pause_before(int attempt) {
   std::random_device random;
   std::this_thread::sleep_for(std::chrono::milliseconds(random() % (5U << std::min(attempt, 6))));
@@ -92,7 +111,7 @@ using Decoded = std::variant<Table, UnreadableTable>;
 std::map<std::string, Decoded> read_batch(Metastore& metastore, const std::string& database,
                                           std::span<const std::string> names, const WarningHandler& warn) {
   std::set<std::string> distinct;
-  for (const std::string& name : names) distinct.insert(to_lower(name));
+  for (const std::string& name : names) distinct.insert(folded(name));
   std::map<std::string, Decoded> tables;
   for (TableRecord& record : metastore.get_tables(database, std::vector(distinct.begin(), distinct.end()))) {
     try {
@@ -194,12 +213,12 @@ bool HiveCatalog::State::drop(const TableRecord& table, IfMissing if_missing, Fi
 }
 
 std::vector<std::string> HiveCatalog::list_tables(const std::string& database) const {
-  const std::string key = to_lower(database);
+  const std::string key = folded(database);
   return state_->listing(key, metastore_->list_tables(key));
 }
 
 std::vector<std::string> HiveCatalog::list_views(const std::string& database) const {
-  const std::string key = to_lower(database);
+  const std::string key = folded(database);
   return state_->listing(key, metastore_->list_views(key));
 }
 
@@ -214,7 +233,7 @@ void HiveCatalog::get_tables(const std::string& database, std::span<const std::s
                              const std::function<void(const std::string&, Table&&)>& on_table,
                              const std::function<void(const std::string&, const Error&)>& on_unreadable,
                              const Progress& progress) const {
-  const std::string key = to_lower(database);
+  const std::string key = folded(database);
   if (names.empty() && !database_exists(key)) throw detail::no_database(key);
   const auto deliver = [&](std::span<const std::string> batch, std::map<std::string, Decoded>& tables) {
     std::map<std::string, std::size_t> uses;
@@ -244,9 +263,9 @@ bool HiveCatalog::create_table(const ObjectPath& path, Table table, IfExists if_
     return unless_ignored<TableAlreadyExists>(
         if_exists, [&] { metastore_->create_table(std::move(stored.record), stored.constraints); });
   }
+  stored.record.database = folded(path.database);
   // A server deletes the directory of a create that loses a race, with whatever the winner has written there by then.
-  const auto turn = is_generic(stored.record) ? std::unique_lock<std::recursive_mutex>()
-                                              : state_->lock_for_alter(path_of(stored.record));
+  const auto turn = is_generic(stored.record) ? State::Turn() : state_->lock_for_alter(path_of(stored.record));
   return unless_ignored<TableAlreadyExists>(if_exists, [&] {
     try {
       metastore_->create_table(stored.record, stored.constraints);
@@ -269,6 +288,8 @@ void HiveCatalog::alter_table(const ObjectPath& path, const Edit<Table>& edit, I
     const Table before = decode_table(record, constraints);
     Table after = before;
     edit(after);
+    if (purges_by_translation(before) && purges_by_translation(after) && asks_for_external(edit, before))
+      stop_purging(after.options);
     if (after == before) return;
     StoredTable stored = patch_table({record, constraints}, before, std::move(after), options_);
     state_->check_partitions_still_fit(record, stored.record);
@@ -299,6 +320,7 @@ void HiveCatalog::rename_table(const ObjectPath& path, const std::string& new_na
 }
 
 bool HiveCatalog::drop_table(const ObjectPath& path, IfMissing if_missing, Files files) {
+  const auto turn = state_->lock_for_alter(folded(path));
   const auto record = metastore_->get_table(folded(path));
   if (!record) return detail::skip_or_throw(if_missing, detail::no_table(folded(path)));
   return state_->drop(*record, if_missing, files);

@@ -125,9 +125,14 @@ struct InMemoryCatalog::State {
     return spec.empty() ? table(path).statistics : partition(path, spec).statistics;
   }
 
+  [[nodiscard]] std::unique_lock<decltype(mutex)> begin_call() {
+    CallScope::check();
+    return std::unique_lock(mutex);
+  }
+
   /// Copies, so that callbacks run without the lock.
   std::vector<Partition> select(const ObjectPath& path, const PartitionSelection& selection) {
-    const std::scoped_lock lock(mutex);
+    const auto lock = begin_call();
     const TableEntry& entry = table(path);
     const auto scheme = scheme_of(path, entry.table);
     const detail::PartitionFilter filter(scheme, selection);
@@ -150,29 +155,29 @@ InMemoryCatalog::~InMemoryCatalog() = default;
 std::string InMemoryCatalog::default_database() const { return state_->default_database; }
 
 std::vector<std::string> InMemoryCatalog::list_databases() const {
-  const std::scoped_lock lock(state_->mutex);
+  const auto lock = state_->begin_call();
   return detail::keys_of(state_->databases);
 }
 
 bool InMemoryCatalog::database_exists(const std::string& name) const {
-  const std::scoped_lock lock(state_->mutex);
+  const auto lock = state_->begin_call();
   return state_->databases.contains(name);
 }
 
 Database InMemoryCatalog::get_database(const std::string& name) const {
-  const std::scoped_lock lock(state_->mutex);
+  const auto lock = state_->begin_call();
   return state_->database(name).database;
 }
 
 bool InMemoryCatalog::create_database(const std::string& name, const Database& database, IfExists if_exists) {
   require_name(name);
-  const std::scoped_lock lock(state_->mutex);
+  const auto lock = state_->begin_call();
   return state_->databases.try_emplace(name, DatabaseEntry{.database = database}).second ||
          skip_or_throw(if_exists, detail::database_taken(name));
 }
 
 void InMemoryCatalog::alter_database(const std::string& name, const Edit<Database>& edit, IfMissing if_missing) {
-  const std::scoped_lock lock(state_->mutex);
+  const auto lock = state_->begin_call();
   if (if_missing == IfMissing::ignore && !state_->databases.contains(name)) return;
   Database database = state_->database(name).database;
   edit(database);
@@ -180,7 +185,7 @@ void InMemoryCatalog::alter_database(const std::string& name, const Edit<Databas
 }
 
 bool InMemoryCatalog::drop_database(const std::string& name, IfMissing if_missing, Cascade cascade) {
-  const std::scoped_lock lock(state_->mutex);
+  const auto lock = state_->begin_call();
   const DatabaseEntry* entry = find(state_->databases, name);
   if (entry == nullptr) return skip_or_throw(if_missing, detail::no_database(name));
   if (cascade == Cascade::no && !(entry->tables.empty() && entry->functions.empty()))
@@ -190,12 +195,12 @@ bool InMemoryCatalog::drop_database(const std::string& name, IfMissing if_missin
 }
 
 std::vector<std::string> InMemoryCatalog::list_tables(const std::string& database) const {
-  const std::scoped_lock lock(state_->mutex);
+  const auto lock = state_->begin_call();
   return detail::keys_of(state_->database(database).tables);
 }
 
 std::vector<std::string> InMemoryCatalog::list_views(const std::string& database) const {
-  const std::scoped_lock lock(state_->mutex);
+  const auto lock = state_->begin_call();
   std::vector<std::string> names;
   for (const auto& [name, entry] : state_->database(database).tables) {
     if (entry.table.view) names.push_back(name);
@@ -204,25 +209,25 @@ std::vector<std::string> InMemoryCatalog::list_views(const std::string& database
 }
 
 bool InMemoryCatalog::table_exists(const ObjectPath& path) const {
-  const std::scoped_lock lock(state_->mutex);
+  const auto lock = state_->begin_call();
   return state_->find_table(path) != nullptr;
 }
 
 Table InMemoryCatalog::get_table(const ObjectPath& path) const {
-  const std::scoped_lock lock(state_->mutex);
+  const auto lock = state_->begin_call();
   return state_->table(path).table;
 }
 
 bool InMemoryCatalog::create_table(const ObjectPath& path, Table table, IfExists if_exists) {
   require_name(path.name);
   prepare(table);
-  const std::scoped_lock lock(state_->mutex);
+  const auto lock = state_->begin_call();
   return state_->database(path.database).tables.try_emplace(path.name, TableEntry{.table = std::move(table)}).second ||
          skip_or_throw(if_exists, detail::table_taken(path));
 }
 
 void InMemoryCatalog::alter_table(const ObjectPath& path, const Edit<Table>& edit, IfMissing if_missing) {
-  const std::scoped_lock lock(state_->mutex);
+  const auto lock = state_->begin_call();
   if (if_missing == IfMissing::ignore && state_->find_table(path) == nullptr) return;
   Table table = state_->table(path).table;
   edit(table);
@@ -246,7 +251,7 @@ void InMemoryCatalog::alter_table(const ObjectPath& path, const Edit<Table>& edi
 
 void InMemoryCatalog::rename_table(const ObjectPath& path, const std::string& new_name, IfMissing if_missing) {
   require_name(new_name);
-  const std::scoped_lock lock(state_->mutex);
+  const auto lock = state_->begin_call();
   if (state_->find_table(path) == nullptr) {
     skip_or_throw(if_missing, detail::no_table(path));
     return;
@@ -259,7 +264,7 @@ void InMemoryCatalog::rename_table(const ObjectPath& path, const std::string& ne
 }
 
 bool InMemoryCatalog::drop_table(const ObjectPath& path, IfMissing if_missing, Files /*files*/) {
-  const std::scoped_lock lock(state_->mutex);
+  const auto lock = state_->begin_call();
   if (state_->find_table(path) == nullptr) return skip_or_throw(if_missing, detail::no_table(path));
   state_->database(path.database).tables.erase(path.name);
   return true;
@@ -280,14 +285,14 @@ void InMemoryCatalog::get_partitions(const ObjectPath& table, const PartitionSel
 }
 
 Partition InMemoryCatalog::get_partition(const ObjectPath& table, const PartitionSpec& spec) const {
-  const std::scoped_lock lock(state_->mutex);
+  const auto lock = state_->begin_call();
   return state_->partition(table, spec).partition;
 }
 
 std::size_t InMemoryCatalog::add_partitions(const ObjectPath& table, std::span<const Partition> partitions,
                                             IfExists if_exists, const Progress& progress) {
   CallScope::check();
-  std::unique_lock lock(state_->mutex);
+  auto lock = state_->begin_call();
   TableEntry& entry = state_->table(table);
   const auto scheme = scheme_of(table, entry.table);
   Named<PartitionEntry> added;
@@ -307,7 +312,7 @@ std::size_t InMemoryCatalog::add_partitions(const ObjectPath& table, std::span<c
 
 void InMemoryCatalog::alter_partition(const ObjectPath& table, const PartitionSpec& spec, const Edit<Partition>& edit,
                                       IfMissing if_missing) {
-  const std::scoped_lock lock(state_->mutex);
+  const auto lock = state_->begin_call();
   const std::string name = state_->partition_name(table, spec);
   if (if_missing == IfMissing::ignore && !state_->table(table).partitions.contains(name)) return;
   Partition partition = state_->partition(table, spec).partition;
@@ -328,7 +333,7 @@ void InMemoryCatalog::alter_partition(const ObjectPath& table, const PartitionSp
 std::size_t InMemoryCatalog::drop_partitions(const ObjectPath& table, std::span<const PartitionSpec> specs,
                                              IfMissing if_missing, Files /*files*/, const Progress& progress) {
   CallScope::check();
-  std::unique_lock lock(state_->mutex);
+  auto lock = state_->begin_call();
   TableEntry& entry = state_->table(table);
   const auto scheme = scheme_of(table, entry.table);
   std::set<std::string> names;
@@ -347,26 +352,26 @@ std::size_t InMemoryCatalog::drop_partitions(const ObjectPath& table, std::span<
 }
 
 std::vector<std::string> InMemoryCatalog::list_functions(const std::string& database) const {
-  const std::scoped_lock lock(state_->mutex);
+  const auto lock = state_->begin_call();
   return detail::keys_of(state_->database(database).functions);
 }
 
 Function InMemoryCatalog::get_function(const ObjectPath& path) const {
-  const std::scoped_lock lock(state_->mutex);
+  const auto lock = state_->begin_call();
   return state_->function(function_path(path));
 }
 
 bool InMemoryCatalog::create_function(const ObjectPath& path, const Function& function, IfExists if_exists) {
   require_name(path.name);
   detail::check_function(function);
-  const std::scoped_lock lock(state_->mutex);
+  const auto lock = state_->begin_call();
   return state_->database(path.database).functions.try_emplace(function_path(path).name, function).second ||
          skip_or_throw(if_exists, detail::function_taken(path));
 }
 
 void InMemoryCatalog::alter_function(const ObjectPath& path, const Edit<Function>& edit, IfMissing if_missing) {
   const ObjectPath folded = function_path(path);
-  const std::scoped_lock lock(state_->mutex);
+  const auto lock = state_->begin_call();
   if (if_missing == IfMissing::ignore && state_->find_function(folded) == nullptr) return;
   Function function = state_->function(folded);
   edit(function);
@@ -376,33 +381,33 @@ void InMemoryCatalog::alter_function(const ObjectPath& path, const Edit<Function
 
 bool InMemoryCatalog::drop_function(const ObjectPath& path, IfMissing if_missing) {
   const ObjectPath folded = function_path(path);
-  const std::scoped_lock lock(state_->mutex);
+  const auto lock = state_->begin_call();
   if (state_->find_function(folded) == nullptr) return skip_or_throw(if_missing, detail::no_function(path));
   state_->database(path.database).functions.erase(folded.name);
   return true;
 }
 
 TableStatistics InMemoryCatalog::get_statistics(const ObjectPath& table, const PartitionSpec& partition) const {
-  const std::scoped_lock lock(state_->mutex);
+  const auto lock = state_->begin_call();
   return state_->statistics(table, partition).whole;
 }
 
 void InMemoryCatalog::set_statistics(const ObjectPath& table, const TableStatistics& statistics,
                                      const PartitionSpec& partition) {
   detail::check_statistics(statistics);
-  const std::scoped_lock lock(state_->mutex);
+  const auto lock = state_->begin_call();
   state_->statistics(table, partition).whole = statistics;
 }
 
 ColumnStatisticsMap InMemoryCatalog::get_column_statistics(const ObjectPath& table,
                                                            const PartitionSpec& partition) const {
-  const std::scoped_lock lock(state_->mutex);
+  const auto lock = state_->begin_call();
   return state_->statistics(table, partition).columns;
 }
 
 void InMemoryCatalog::set_column_statistics(const ObjectPath& table, const ColumnStatisticsMap& statistics,
                                             const PartitionSpec& partition) {
-  const std::scoped_lock lock(state_->mutex);
+  const auto lock = state_->begin_call();
   ColumnStatisticsMap& stored = state_->statistics(table, partition).columns;
   std::map<std::string_view, const DataType*> types;
   for (const Column& column : state_->table(table).table.columns) types[column.name] = &column.type;

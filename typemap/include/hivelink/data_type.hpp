@@ -96,6 +96,7 @@ class DataType {
   /// A row's fields. An array or multiset has one unnamed field and a map two; RAW and LEGACY keep their two
   /// strings as the names of two fields.
   [[nodiscard]] std::span<const Field> fields() const;
+  /// These throw InvalidArgument for a type without such a part.
   [[nodiscard]] const DataType& element() const;
   [[nodiscard]] const DataType& key() const;
   [[nodiscard]] const DataType& value() const;

@@ -105,7 +105,8 @@ class Metastore {
   /// @throws TableNotFound, PartitionAlreadyExists
   virtual std::size_t add_partitions(const TableRecord& table, std::span<const PartitionRecord> partitions,
                                      IfExists if_exists) = 0;
-  /// Replaces the partition with these `values`; other values in `partition` rename it. Leaves statistics alone.
+  /// Replaces the partition with these `values`; other values in `partition` rename it. Only a server's rename touches
+  /// statistics.
   /// @throws PartitionNotFound, PartitionAlreadyExists
   virtual void alter_partition(const TableRecord& table, std::span<const std::string> values,
                                const PartitionRecord& partition) = 0;

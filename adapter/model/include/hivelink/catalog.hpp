@@ -25,7 +25,7 @@ enum class Files { remove_if_managed, keep };
 /// Hears how many of a bulk call's items are done. Never called from two threads at once.
 using Progress = std::function<void(std::size_t done, std::size_t total)>;
 
-/// Changes an object in place. It may be called again, on a fresh copy, if someone else wrote in between.
+/// Changes an object in place. It may be called again on a fresh copy, as when someone else wrote in between.
 template <typename Object>
 using Edit = std::function<void(Object&)>;
 
