@@ -47,6 +47,18 @@ TEST_F(PlanTest, StopsAtAnObjectThatChangedSinceItWasRead) {
   }
 }
 
+TEST_F(PlanTest, JudgesAViewThatItCannotParseByItsWords) {
+  apply(plan("CREATE TABLE t (a INT, b INT)"));
+  const auto risk_of_new_column = [&](const std::string& query) {
+    catalog.drop_table({"default", "v"}, IfMissing::ignore);
+    catalog.create_table({"default", "v"}, {.columns = {{"a", DataType::integer()}}, .view = ViewQuery{query, query}},
+                         IfExists::fail);
+    return make_plan(catalog, {Source("test.sql", "CREATE TABLE t (a INT, b INT, c INT)")}).changes.at(0).risk;
+  };
+  EXPECT_EQ(risk_of_new_column("SELECT * FROM `hive`.`default`.`t` LIMIT 1"), Risk::breaking);
+  EXPECT_EQ(risk_of_new_column("SELECT COUNT(*) * `a` FROM `hive`.`default`.`t` LIMIT 1"), Risk::safe);
+}
+
 TEST_F(PlanTest, DoesNotOverwriteATableThatSomeoneElseCreated) {
   const Plan stale = plan("CREATE TABLE t (a INT)");
   apply(plan("CREATE TABLE t (b INT)"));

@@ -34,6 +34,11 @@ def test_two_files_define_one_table(hivelink, folder):
     for connector in "kafka", "hive":
         same = folder(a=table("a INT NOT NULL", connector), b=table("`a` INTEGER NOT NULL", connector))
         assert "0 warnings" in hivelink("check", same).stderr
+    hive = "CREATE EXTERNAL TABLE IF NOT EXISTS t (a int) STORED AS {} LOCATION '{}' TBLPROPERTIES ('numRows' = '{}')"
+    classes = ("INPUTFORMAT 'org.apache.hadoop.mapred.TextInputFormat' "
+               "OUTPUTFORMAT 'org.apache.hadoop.hive.ql.io.HiveIgnoreKeyTextOutputFormat'")
+    same = folder(a=hive.format("textfile", "file:/data", 1), b=hive.format(classes, "file:///data/", 2))
+    assert "0 warnings" in hivelink("check", "--from", "hive", same).stderr
     said = hivelink("plan", folder(a=table("a INT"), b=table("a INT, b INT"))).stderr
     assert "b.sql:1:1: warning: `default`.`t` is defined differently at" in said and "a.sql:1," in said
     assert "a.sql:1 creates it too" in hivelink("check", folder(b="CREATE TABLE t (a INT)"), status=1).stderr
@@ -57,14 +62,23 @@ def test_a_change_breaks_a_view_that_the_files_do_not_define(hivelink):
     assert plan(wider, "--prune") == plan(wider + "CREATE VIEW star AS SELECT * FROM t") == ([], ["safe"])
     assert plan(f"CREATE TABLE t (a INT) {KAFKA}") == (["star", "named"], ["destructive"])
     assert broken(hivelink("sql", "-e", "ALTER TABLE t SET ('topic' = 'x')").stderr) == []
-    assert broken(hivelink("sql", "-e", "ALTER TABLE t RENAME b TO c").stderr) == ["star", "named"]
+    assert broken(hivelink("sql", "-e", "ALTER TABLE t RENAME b TO c").stderr) == ["named"]
+    assert broken(hivelink("sql", "-e", "ALTER TABLE t RENAME TO u").stderr) == ["star", "counted", "named"]
+
+
+def test_only_a_view_that_really_breaks_is_named(hivelink):
+    hivelink("sql", "-e", f"""CREATE TABLE t (id INT, name STRING, r ROW<x INT, y INT>) {KAFKA};
+                              CREATE TABLE u (id INT, name STRING) {KAFKA};
+                              CREATE VIEW v AS SELECT t.r.x, u.name FROM t JOIN u ON t.id = u.id""")
+    assert "rests on" not in hivelink("sql", "-e", "ALTER TABLE t DROP name").stderr
+    assert "`v` rests on" in hivelink("sql", "-e", "ALTER TABLE t MODIFY r ROW<y INT>").stderr
 
 
 def test_a_view_sees_the_files_table_and_not_the_stored_one(hivelink, folder):
     hivelink("sql", "-e", f"CREATE TABLE t (a INT) {KAFKA}; CREATE TABLE base (a INT) {KAFKA}")
     view = "CREATE VIEW v AS SELECT * FROM t;"
-    hivelink("plan", "-", stdin=f"{view} CREATE TABLE t (a INT) {KAFKA}")
-    assert "there is no table" in hivelink("plan", "-", stdin=f"{view} CREATE TABLE t (b INT) {KAFKA}", status=1).stderr
+    hivelink("plan", "-", stdin=f"{view} CREATE TABLE t (a INT COMMENT 'new') {KAFKA}")
+    assert "move its statement up" in hivelink("plan", "-", stdin=f"{view} CREATE TABLE t (b INT) {KAFKA}", status=1).stderr
 
     # Both files wait for the metastore.
     scripts = folder(a=view, b="CREATE TABLE t (b INT) LIKE base")
@@ -92,9 +106,9 @@ def test_a_table_of_another_catalog_is_unknown(hivelink):
     assert "catalog `pg` is not connected to" in hivelink("check", "-", stdin=script, status=1).stderr
 
 
-def test_a_new_password_in_a_url_is_safe(hivelink):
+def test_the_risk_of_another_password_in_a_url(hivelink):
     table = "CREATE TABLE t (a INT) WITH ('connector' = 'mongodb', 'uri' = 'mongodb://app:{}')"
     hivelink("apply", "-", stdin=table.format("old@db"))
     risks = [json.loads(hivelink("plan", "--json", "-", stdin=table.format(rest)).stdout)["changes"][0]["risk"]
-             for rest in ("new@db", "new@other")]
-    assert risks == ["safe", "breaking"]
+             for rest in ("new@db", "new@other", "@db")]
+    assert risks == ["safe", "breaking", "destructive"]

@@ -114,3 +114,11 @@ def test_files_that_would_be_misread_are_refused(hivelink, script, reason):
 ])
 def test_bad_records_are_refused(hivelink, text, message):
     assert message in convert(hivelink, text, "--from", "json", status=1).stderr
+
+
+@pytest.mark.parametrize("to, external", [("hive", "CREATE EXTERNAL TABLE"), ("flink", "'hive.is-external' = 'true'")])
+def test_what_hive_4_prints_for_a_managed_table_stays_external(hivelink, to, external):
+    script = """CREATE EXTERNAL TABLE t (a int)
+                TBLPROPERTIES ('TRANSLATED_TO_EXTERNAL' = 'TRUE', 'external.table.purge' = 'TRUE')"""
+    printed = hivelink("convert", "-", "--from", "hive", "--to", to, stdin=script).stdout
+    assert external in printed and "'external.table.purge' = 'TRUE'" in printed

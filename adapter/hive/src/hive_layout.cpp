@@ -5,6 +5,7 @@
 #include <set>
 
 #include "hivelink/detail/column_index.hpp"
+#include "hivelink/detail/reset_option.hpp"
 #include "hivelink/detail/text.hpp"
 #include "hivelink/metastore_rules.hpp"
 #include "layouts.hpp"
@@ -14,6 +15,11 @@ namespace {
 
 constexpr std::string_view generated_key_prefix = "hivelink_pk_";
 constexpr std::string_view serde_option_prefix = "hive.serde.info.prop.";
+/// The first of each sets the second too. Hive 2 reads only the misspelt key, and Hive 3 only the corrected one.
+constexpr auto mirrored_serde_keys =
+    std::to_array<std::pair<std::string_view, std::string_view>>({{"field.delim", "serialization.format"},
+                                                                  {"collection.delim", "colelction.delim"},
+                                                                  {"colelction.delim", "collection.delim"}});
 
 Diagnostic about(const std::string& column, std::string_view problem, std::string hint) {
   return {.message = fmt::format("column {}: {}", quote_identifier(column), problem),
@@ -171,13 +177,9 @@ void take_serde_options(Properties& options, Properties& parameters) {
   const auto range = with_prefix(options, serde_option_prefix);
   for (const auto& [key, value] : range) given.emplace(key.substr(serde_option_prefix.size()), value);
   options.erase(range.begin(), range.end());
-  const auto mirror = [&](std::string_view from, std::string_view to) {
+  for (const auto& [from, to] : mirrored_serde_keys) {
     if (const std::string* value = find_value(given, from)) given.emplace(to, *value);
-  };
-  mirror("field.delim", "serialization.format");
-  // Hive 2 reads only the misspelt key, and Hive 3 only the corrected one.
-  mirror("collection.delim", "colelction.delim");
-  mirror("colelction.delim", "collection.delim");
+  }
   write_changes(parameters, "", {}, std::move(given));
 }
 
@@ -358,6 +360,24 @@ void read_hive(const TableRecord& record, const ConstraintRecords& constraints, 
   if (table.view) return;
   table.storage = record.storage;
   table.external = is_external(record);
+}
+
+void reset_option(Table& table, const std::string& key) {
+  if (table.options.erase(key) != 0 || !table.storage) return;
+  for (const std::string_view start :
+       {"hive.storage.", "hive.stored.as.", "hive.serde.lib.", "hive.location-uri", "hive.is-external", "EXTERNAL"}) {
+    if (key.starts_with(start))
+      throw InvalidArgument(fmt::format("{} cannot be reset", quote_string(key)), "SET it to the value that you want");
+  }
+  if (!key.starts_with(serde_option_prefix)) return;
+  const std::string name = key.substr(serde_option_prefix.size());
+  Properties& parameters = table.storage->serde_parameters;
+  const auto old = take(parameters, name);
+  for (const auto& [from, to] : mirrored_serde_keys) {
+    const std::string* mirror = find_value(parameters, to);
+    if (from == name && mirror != nullptr && *mirror == old) take(parameters, to);
+  }
+  parameters.insert(text_storage().serde_parameters.begin(), text_storage().serde_parameters.end());
 }
 
 }  // namespace hivelink::detail

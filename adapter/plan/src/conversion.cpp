@@ -91,6 +91,12 @@ void at_origin(const Origin& origin, const ConvertOptions& options, const Work& 
   }
 }
 
+// What Hive 4 prints for a managed table says EXTERNAL, and on an older server would keep its files. So it stays.
+Table as_written(Table table) {
+  if (table.storage) table.options.erase(std::string(translated_key));
+  return table;
+}
+
 void add_part(std::string& script, std::string_view part) { script.append(script.empty() ? "" : "\n").append(part); }
 
 std::string hive_database_ddl(const std::string& name, const Database& database) {
@@ -134,7 +140,7 @@ std::string to_flink_script(const Definitions& defined) {
   for (const auto& entry : defined.functions)
     add_part(script, flink_ddl(entry.first, catalog.get_function(entry.first)) + ";\n");
   for (const ObjectPath& path : in_script_order(defined)) {
-    add_part(script, plan::table_script(path, plan::tidied(catalog.get_table(path))));
+    add_part(script, plan::table_script(path, plan::tidied(as_written(catalog.get_table(path)))));
   }
   return script;
 }
@@ -164,7 +170,8 @@ std::string to_hive_script(const Definitions& defined, const ConvertOptions& opt
             fmt::format("with that suffix, table {} gets the name of {}", to_string(path), to_string(name)));
       }
       if (name != path) check_name(ObjectKind::table, name.name, ServerGeneration::embedded);
-      add_part(script, hive_ddl(name, as_declared(to_hive_table(path, table, options.widen, warn))) + ";\n");
+      add_part(script,
+               hive_ddl(name, as_declared(as_written(to_hive_table(path, table, options.widen, warn)))) + ";\n");
     });
   }
   if (!script.empty()) script.insert(0, fmt::format("{}\n", hive_dialect_line));

@@ -106,11 +106,21 @@ Risk risk_of_change(const Column& from, const Column& to) {
   return lengthened ? Risk::safe : Risk::breaking;
 }
 
+std::string without_secrets(std::string_view key, std::string_view value) {
+  std::string rest = mask_value(key, value);
+  for (std::size_t at = rest.rfind(secret_mask); at != std::string::npos; at = rest.rfind(secret_mask, at)) {
+    rest.erase(at, secret_mask.size());
+  }
+  return rest;
+}
+
 // An option breaks readers if it says where the data is or how it is encoded.
 Risk risk_of_option(std::string_view key, const std::string* old, const std::string* value) {
   if (key == purge_key && value != nullptr && detail::iequals(*value, "true")) return Risk::destructive;
   // CI systems give a secret that they lack as an empty variable.
-  if (old != nullptr && value != nullptr && value->empty() && is_secret(key, *old)) return Risk::destructive;
+  if (old != nullptr && value != nullptr && is_secret(key, *old) &&
+      (value->empty() || *value == without_secrets(key, *old)))
+    return Risk::destructive;
   if (old != nullptr && value != nullptr && mask_value(key, *old) == mask_value(key, *value)) return Risk::safe;
   constexpr auto endings =
       std::to_array<std::string_view>({"connector",     "connector.type", "format",        "format.type",

@@ -29,7 +29,10 @@ class UseRecorder : public CatalogWindow {
   using CatalogWindow::CatalogWindow;
 
   [[nodiscard]] Table get_table(const ObjectPath& path) const override {
-    if (hidden_.contains(path)) throw detail::no_table(path);
+    if (hidden_.contains(path)) {
+      withheld_ = path;
+      throw detail::no_table(path);
+    }
     used_.tables.insert(path);
     return CatalogWindow::get_table(path);
   }
@@ -46,15 +49,18 @@ class UseRecorder : public CatalogWindow {
     std::ranges::copy_if(used_.tables, std::inserter(both, both.end()),
                          [&](const ObjectPath& path) { return defined.tables.contains(path); });
     const auto differs = [&](const ObjectPath& path) {
-      return table_exists(path) && get_table(path).columns != defined.catalog->get_table(path).columns;
+      return table_exists(path) &&
+             !detail::same_shape(get_table(path).columns, defined.catalog->get_table(path).columns);
     };
     if (std::ranges::none_of(both, differs)) return false;
     hidden_ = std::move(both);
     return true;
   }
+  [[nodiscard]] const std::optional<ObjectPath>& withheld() const { return withheld_; }
 
  private:
   std::set<ObjectPath> hidden_;
+  mutable std::optional<ObjectPath> withheld_;
   mutable ObjectSet used_;
 };
 
@@ -198,7 +204,7 @@ class Planner {
     if (found.empty()) return add({Operation::alter, type_of(live), path});
     Change change = alteration(type_of(live), path, std::move(found), fingerprint(live));
     change.refusal = refusals_.of_alter(path, live, target);
-    if (!detail::same_names(live.columns, target.columns)) {
+    if (!detail::same_shape(live.columns, target.columns)) {
       const std::scoped_lock lock(mutex_);
       reshaped_.emplace(path, std::pair(live.columns, target.columns));
     }
@@ -257,7 +263,8 @@ class Planner {
     for (Change& change : plan_.changes) {
       const auto columns = reshaped_.find(change.path);
       if (change.type == ObjectType::function || columns == reshaped_.end()) continue;
-      for (const ObjectPath& view : views.broken_by(change.path, columns->second.first, columns->second.second)) {
+      for (const ObjectPath& view :
+           views.broken_by(live_, change.path, columns->second.first, columns->second.second)) {
         if (!stays(view)) continue;
         change.risk = std::max(change.risk, Risk::breaking);
         if (const auto& warn = options_.scripts.catalog.warn) warn(detail::broken_view_warning(view, change.path));
@@ -357,7 +364,15 @@ Plan make_plan(const HiveCatalog& catalog, std::vector<Source> scripts, const Pl
   if (recorder->hide_superseded(result.definitions)) {
     // They have been told.
     script_options.note = script_options.catalog.warn = nullptr;
-    result.definitions = evaluate_scripts(scripts, script_options);
+    try {
+      result.definitions = evaluate_scripts(scripts, script_options);
+    } catch (Error& error) {
+      if (const auto& table = recorder->withheld()) {
+        error.diagnostic().hint =
+            fmt::format("the scripts change {} only later; move its statement up", to_string(*table));
+      }
+      throw;
+    }
   }
   detail::ObjectSet kept = detail::kept_objects(scripts);
   scripts.clear();

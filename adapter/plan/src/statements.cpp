@@ -82,7 +82,7 @@ Redeclarer::Outcome Redeclarer::redeclare(const ObjectPath& path, const Table& l
     unlisted.columns.clear();
     try {
       Table result = result_of(path, unlisted);
-      if (detail::same_names(result.columns, live.columns)) {
+      if (std::ranges::equal(result.columns, live.columns, {}, &Column::name, &Column::name)) {
         return {std::move(unlisted), std::move(result)};
       }
     } catch (const InvalidArgument&) {  // NOLINT(bugprone-empty-catch): the list may tell equal names apart.

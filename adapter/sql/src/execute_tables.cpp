@@ -57,18 +57,15 @@ void Executor::forget_reads() {
   views_.clear();
 }
 
-void Executor::warn_of_broken_views(const FullName& table, std::span<const Column> before,
-                                    std::span<const Column> after) {
-  if (!options_.warn || detail::same_names(before, after)) return;
-  detail::StoredViews& views = views_[table.catalog];
+void Executor::warn_of_views(const FullName& table, const FindViews& broken) {
+  if (!options_.warn) return;
   try {
+    detail::StoredViews& views = views_[table.catalog];
     views.read(workspace_.catalog(table.catalog), table.path.database);
+    for (const ObjectPath& view : broken(views)) options_.warn(detail::broken_view_warning(view, table.path));
   } catch (const Error& error) {
-    // The alter is done, and must not seem to have failed.
+    // The statement is done, and must not seem to have failed.
     options_.warn({fmt::format("the views over this table could not be checked: {}", error.what())});
-  }
-  for (const ObjectPath& view : views.broken_by(table.path, before, after)) {
-    options_.warn(detail::broken_view_warning(view, table.path));
   }
 }
 
@@ -149,7 +146,9 @@ Result Executor::run(const AlterTable& alter) {
   } else {
     catalog.alter_table(name.path, edit, alter.if_missing);
   }
-  warn_of_broken_views(name, before, after);
+  if (!detail::same_shape(before, after)) {
+    warn_of_views(name, [&](const auto& views) { return views.broken_by(catalog, name.path, before, after); });
+  }
   return found ? wrote(fmt::format("altered {}", word_for(alter.kind)), name)
                : unchanged("table", name, "does not exist");
 }
@@ -166,6 +165,7 @@ Result Executor::run(const RenameTable& rename) {
     return unchanged("table", name, "does not exist");
   }
   catalog.rename_table(name.path, to.path.name, rename.if_missing);
+  warn_of_views(name, [&](const auto& views) { return views.readers_of(name.path); });
   return wrote(fmt::format("renamed {} {} to", word_for(rename.kind), to_string(name.path)), to);
 }
 

@@ -36,6 +36,13 @@ std::string display(const FullName& name, std::string_view lead = {}) {
 
 Result done(std::string text) { return {.text = std::move(text)}; }
 
+bool alters_table(const Statement& statement) {
+  const auto* alter = std::get_if<AlterTable>(&statement.action);
+  const auto* rename = std::get_if<RenameTable>(&statement.action);
+  return (alter != nullptr && alter->kind == TableKind::table) ||
+         (rename != nullptr && rename->kind == TableKind::table);
+}
+
 const SchemaDecl* schema_of(const Statement& statement) {
   if (const auto* create = std::get_if<CreateTable>(&statement.action)) return &create->schema;
   const auto* alter = std::get_if<AlterTable>(&statement.action);
@@ -71,8 +78,7 @@ Result Executor::execute(Statement& statement, const Source& source) {
   statement_ = &statement;
   source_ = &source;
   column_spans_.reset();
-  const auto* alter = std::get_if<AlterTable>(&statement.action);
-  if (!views_.empty() && (alter == nullptr || alter->kind == TableKind::view)) views_.clear();
+  if (!views_.empty() && !alters_table(statement)) views_.clear();
   try {
     Result result = std::visit([this](auto& action) { return this->run(action); }, statement.action);
     statement_ = nullptr;

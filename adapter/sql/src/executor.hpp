@@ -62,7 +62,8 @@ class Executor {
   Result run(const AlterPartition& alter);
 
   Result store(Table&& table, IfExists if_exists);
-  void warn_of_broken_views(const FullName& table, std::span<const Column> before, std::span<const Column> after);
+  using FindViews = std::function<std::set<ObjectPath>(const detail::StoredViews&)>;
+  void warn_of_views(const FullName& table, const FindViews& broken);
   [[nodiscard]] bool is_listed(const FullName& name);
   [[nodiscard]] FullName permanent_table() const;
   [[nodiscard]] FullName function() const;

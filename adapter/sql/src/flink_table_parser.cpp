@@ -3,6 +3,7 @@
 
 #include "clauses.hpp"
 #include "hivelink/detail/in_place.hpp"
+#include "hivelink/detail/reset_option.hpp"
 #include "hivelink/detail/type_parser.hpp"
 
 namespace hivelink::sql {
@@ -240,7 +241,7 @@ TableChange reset_options(Clauses& in) {
     in.fail<InvalidArgument>(in.span_from(first), "'connector' cannot be reset", "SET it to another connector");
   }
   return change::Direct{[keys = std::move(keys)](Table& table) {
-    for (const std::string& key : keys) table.options.erase(key);
+    for (const std::string& key : keys) detail::reset_option(table, key);
   }};
 }
 

@@ -189,8 +189,6 @@ std::vector<TableChange> table_changes(Clauses& in) {
   if (in.accept_all({"SET", "TBLPROPERTIES"})) {
     return {change::Direct{[properties = in.properties()](Table& table) {
       set_table_properties(properties, table.comment, table.external, table.options);
-      // The field alone does not show that it was asked for, if Hive 4 had set it.
-      if (table.external && properties.contains("EXTERNAL")) table.options["hive.is-external"] = "true";
     }}};
   }
   if (in.accept_all({"UNSET", "TBLPROPERTIES"})) return {change::Direct{unset_properties(in)}};
@@ -229,6 +227,10 @@ Action parse_hive_create_table(Clauses& in, IfExists if_exists, bool external) {
   }
   table.storage = parse_storage_clauses(in, table.options);
   if (in.accept("TBLPROPERTIES")) set_table_properties(in.properties(), table.comment, table.external, table.options);
+  if (external && !table.external) {
+    in.fail<InvalidArgument>(in.statement_span(), "the property 'EXTERNAL' contradicts CREATE EXTERNAL TABLE",
+                             "remove one of the two");
+  }
   if (in.accept("AS")) return in.job("CREATE TABLE ... AS");
   if (in.at("WITH")) {
     in.fail_expected("the end of the statement", "this is Flink's DDL; run SET 'table.sql-dialect' = 'default' first");

@@ -2,26 +2,24 @@
 
 #include <fmt/core.h>
 
+#include "hivelink/ddl.hpp"
 #include "hivelink/detail/keep_lines.hpp"
 #include "hivelink/detail/stored_views.hpp"
+#include "hivelink/metastore_rules.hpp"
 #include "hivelink/record_codec.hpp"
 #include "parser.hpp"
 
 namespace hivelink::sql {
 namespace {
 
-// Flink resolves the stored text again whenever the view is read.
-std::optional<std::string> fault_of(const std::string& query, std::size_t columns, Workspace& workspace) {
-  const Source text("", query);
-  try {
-    detail::TokenCursor cursor(text);
-    const std::size_t count = detail::resolve_query(*detail::parse_query(cursor), text, workspace).columns.size();
-    if (count == columns) return std::nullopt;
-    return fmt::format("it has {}, and its query now gives {}", detail::counted(columns, "column"), count);
-  } catch (const Error& error) {
-    if (error.kind() == ErrorKind::cancelled) throw;
-    return error.what();
+// Without what two spellings of one definition may differ in.
+Table essence(Table table) {
+  table = as_declared(std::move(table));
+  if (auto& storage = table.storage) {
+    if (!storage->location.empty()) storage->location = location_key(storage->location);
+    if (const auto format = file_format_of(*storage)) storage->output_format = *format;
   }
+  return table;
 }
 
 // As a catalog would give it back.
@@ -75,14 +73,13 @@ void ScriptReview::after_write(const Statement& statement, const ObjectPath& pat
 void ScriptReview::after_no_change(const Statement& statement, const ObjectPath& path, const Context& context) const {
   if (!options_.catalog.warn || !statement.is<CreateTable, CreateView>()) return;
   const auto first = created_elsewhere(path, context.source);
-  if (!first ||
-      defined_.catalog->get_table(path) ==
-          declared_by(Parser::again(statement, context.source, options_.variables), path, options_.catalog, context)) {
+  if (!first) return;
+  const Statement again = Parser::again(statement, context.source, options_.variables);
+  if (essence(defined_.catalog->get_table(path)) == essence(declared_by(again, path, options_.catalog, context)))
     return;
-  }
   tell(options_.catalog.warn, context.source, statement,
        {fmt::format("{} is defined differently at {}, and that definition counts", to_string(path), *first),
-        "make the two equal, or keep only one"});
+        "make the two equal, or keep only one; `hivelink convert` prints each in one spelling"});
 }
 
 void ScriptReview::at_end(std::shared_ptr<Catalogs> catalogs) const {
@@ -98,7 +95,7 @@ void ScriptReview::at_end(std::shared_ptr<Catalogs> catalogs) const {
       const ObjectPath path{database, name};
       const Table view = catalog.get_table(path);
       if (!view.view || std::ranges::none_of(detail::paths_in(view.view->expanded), is_changed)) continue;
-      const auto fault = fault_of(view.view->expanded, view.columns.size(), workspace);
+      const auto fault = detail::fault_of({view.view->expanded, view.columns.size()}, workspace);
       if (!fault) continue;
       const Origin& origin = defined_.tables.at(path);
       options_.catalog.warn({fmt::format("a later statement leaves view {} unreadable: {}", to_string(path), *fault),
