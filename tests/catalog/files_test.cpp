@@ -190,6 +190,28 @@ TEST_P(OverMetastore, OneEditRenamesAndRelocatesAPartition) {
   EXPECT_TRUE(fs::exists(data));
 }
 
+TEST_P(OverServer, NoRenameRepointsAPartitionBesideTheTable) {
+  const ObjectPath path = create("t", hive_table({{"n", DataType::string()}}));
+  const std::string archive = metastore->get_table(path)->storage.location + "_archive/n=0";
+  catalog->add_partition(path, {.spec = {{"n", "0"}}, .location = archive}, IfExists::fail);
+  EXPECT_ERROR(catalog->rename_table(path, "u", IfMissing::fail), Unsupported, "t_archive/n=0 to another place");
+}
+
+TEST_P(OverMetastore, WhatIsSaidOfPurgingHolds) {
+  Table table = hive_table();
+  table.options["external.table.purge"] = "false";
+  const fs::path data = write_data(metastore->get_table(create("off", table))->storage.location);
+  EXPECT_EQ(catalog->get_table(at("off")).options.at("external.table.purge"), "false");
+  catalog->drop_table(at("off"), IfMissing::fail);
+  EXPECT_EQ(fs::exists(data), is("hive_4_0"));
+
+  alter(create("on", hive_table()), [](Table& edited) {
+    edited.external = true;
+    edited.options["external.table.purge"] = "true";
+  });
+  EXPECT_TRUE(is_marked_for_purging(metastore->get_table(at("on")).value()));
+}
+
 TEST_P(OverServer, ThreadsThatCreateOneTableKeepEachOthersFiles) {
   for (int round = 0; round < 5; ++round) {
     const std::string name = "t" + std::to_string(round);

@@ -139,6 +139,21 @@ void FileGuard::refuse_shared_move(const FilesAtStake& stake, const std::string&
   if (!found.sharer.empty()) refuse_move(what, found.location, found.sharer);
 }
 
+// A server replaces the table's path wherever that text occurs in a partition's location.
+void FileGuard::refuse_repointed_partitions(const TableRecord& table) const {
+  if (table.partition_keys.empty() || metastore_.server_info().generation == ServerGeneration::embedded) return;
+  const std::string key = location_key(table.storage.location);
+  const std::string path = key.substr(key.find('/'), key.size() - key.find('/') - 1);
+  const std::vector<std::string> names = metastore_.list_partition_names(path_of(table), {});
+  for (const std::string& location : partition_locations(metastore_, path_of(table), names)) {
+    const std::string place = location_key(location);
+    if (place.find(path, place.starts_with(key) ? key.size() - 1 : 0) == std::string::npos) continue;
+    throw Unsupported(fmt::format("renaming {} would make the metastore point its partition at {} to another place",
+                                  described(table), mask_text(location)),
+                      "that location has the table's own path in it; move the partition's files first");
+  }
+}
+
 void FileGuard::check_rename(const TableRecord& table) const {
   if (!moves_with_name(table)) return;
   const std::string& location = table.storage.location;
@@ -149,6 +164,7 @@ void FileGuard::check_rename(const TableRecord& table) const {
                                   described(table), engine),
                       fmt::format("rename it through {}", engine));
   }
+  refuse_repointed_partitions(table);
   const std::optional<DatabaseRecord> database = metastore_.get_database(table.database);
   refuse_shared_move({table, {}, {location}}, database ? database->location : "", described(table));
 }

@@ -39,6 +39,7 @@ class FileGuard {
 
  private:
   [[nodiscard]] Verdict judge(const FilesAtStake& stake, const std::string& what) const;
+  void refuse_repointed_partitions(const TableRecord& table) const;
   void refuse_shared_move(const FilesAtStake& stake, const std::string& home, const std::string& what) const;
 
   Metastore& metastore_;

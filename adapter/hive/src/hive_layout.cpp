@@ -363,6 +363,7 @@ void read_hive(const TableRecord& record, const ConstraintRecords& constraints, 
 }
 
 void reset_option(Table& table, const std::string& key) {
+  if (key == comment_key) table.comment.clear();
   if (table.options.erase(key) != 0 || !table.storage) return;
   for (const std::string_view start :
        {"hive.storage.", "hive.stored.as.", "hive.serde.lib.", "hive.location-uri", "hive.is-external", "EXTERNAL"}) {

@@ -9,6 +9,7 @@
 #include "batches.hpp"
 #include "catalog_state.hpp"
 #include "layouts.hpp"
+#include "translation.hpp"
 
 namespace hivelink {
 namespace {
@@ -81,23 +82,13 @@ void restore_constraints(Metastore& metastore, const ObjectPath& path, const Con
   }
 }
 
-bool purges_by_translation(const Table& table) {
-  const std::string* purge = detail::find_value(table.options, purge_key);
-  return table.external && table.options.contains(translated_key) && purge != nullptr &&
-         detail::iequals(*purge, "true");
-}
-
-/// A managed table that Hive 4 translated reads as external, so setting `external` changes nothing. Only the same edit
-/// of the table as it was declared shows whether it means to keep the files.
-bool asks_for_external(const Edit<Table>& edit, Table table) {
-  table.external = false;
-  stop_purging(table.options);
-  try {
-    edit(table);
-  } catch (const Error&) {
-    return false;
-  }
-  return table.external && !table.options.contains(translated_key);
+bool leaves_key(const Table& before, const Table& after) {
+  const auto is_keyed = [](const Table& table, const std::string& name) {
+    return table.primary_key && std::ranges::count(table.primary_key->columns, name) != 0;
+  };
+  return before.primary_key != after.primary_key && std::ranges::any_of(after.columns, [&](const Column& column) {
+           return is_keyed(before, column.name) && !is_keyed(after, column.name);
+         });
 }
 
 void pause_before(int attempt) {
@@ -264,6 +255,7 @@ bool HiveCatalog::create_table(const ObjectPath& path, Table table, IfExists if_
         if_exists, [&] { metastore_->create_table(std::move(stored.record), stored.constraints); });
   }
   stored.record.database = folded(path.database);
+  detail::keep_purging_off(stored.record, *metastore_);
   // A server deletes the directory of a create that loses a race, with whatever the winner has written there by then.
   const auto turn = is_generic(stored.record) ? State::Turn() : state_->lock_for_alter(path_of(stored.record));
   return unless_ignored<TableAlreadyExists>(if_exists, [&] {
@@ -288,18 +280,17 @@ void HiveCatalog::alter_table(const ObjectPath& path, const Edit<Table>& edit, I
     const Table before = decode_table(record, constraints);
     Table after = before;
     edit(after);
-    if (purges_by_translation(before) && purges_by_translation(after) && asks_for_external(edit, before))
-      stop_purging(after.options);
+    detail::heed_external(edit, before, after);
     if (after == before) return;
+    const bool key_shrank = leaves_key(before, after);
     StoredTable stored = patch_table({record, constraints}, before, std::move(after), options_);
     state_->check_partitions_still_fit(record, stored.record);
     if (stored.constraints != constraints) fit_constraints(*metastore_, stored, constraints.primary_key);
 
     const auto note = detail::FileGuard::keep_files_left_behind(record, stored.record);
-    const bool key_changed = constraints.primary_key && constraints.primary_key != stored.constraints.primary_key;
     state_->swap_table_and_constraints({record, constraints}, std::move(stored), cascade);
     state_->warn(note);
-    if (key_changed && metastore_->server_info().generation == ServerGeneration::hive2) {
+    if (key_shrank && constraints.primary_key && metastore_->server_info().generation == ServerGeneration::hive2) {
       state_->warn(Diagnostic{
           .message = "a Hive 2 metastore has no NOT NULL, so a column that leaves the primary key becomes nullable"});
     }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "hivelink/detail/column_index.hpp"
 #include "hivelink/detail/text.hpp"
 #include "hivelink/metastore_rules.hpp"
@@ -75,7 +77,10 @@ void warn_of_changed_columns(const TableRecord& record, const Table& before, con
           "alter the table in Spark"});
   }
   if (!reads_by_position(record.storage)) return;
-  const ColumnIndex index(after.columns);
+  std::vector<Column> in_files = after.columns;
+  std::erase_if(in_files,
+                [&](const Column& column) { return std::ranges::count(after.partition_keys, column.name) != 0; });
+  const ColumnIndex index(in_files);
   for (std::size_t i = 0; i < record.columns.size(); ++i) {
     const std::string& name = record.columns[i].name;
     if (index.position(name).value_or(i) == i) continue;

@@ -122,7 +122,8 @@ void reconcile_parameters(Table& wanted, const Table& live) {
   if (live.external && live.options.contains(translated_key)) {
     if (!wanted.external) {
       wanted.external = true;
-      copy_key(live.options, wanted.options, std::string(purge_key));
+      if (!iequals(value_of(wanted.options, purge_key), "false"))
+        copy_key(live.options, wanted.options, std::string(purge_key));
       if (!iequals(value_of(wanted.options, "transactional"), "true")) {
         wanted.options.erase("transactional");
         wanted.options.erase("transactional_properties");
