@@ -205,3 +205,12 @@ def test_comments_and_queries_are_masked_in_results(hivelink):
     shows = "DESCRIBE t; SHOW CREATE TABLE t; SHOW CREATE VIEW v"
     assert hivelink("sql", "-e", shows).stdout.count("app:******@") == 3
     assert hivelink("sql", "--show-secrets", "-e", shows).stdout.count("hunter2") == 3
+
+
+def test_a_partition_is_described_with_its_own_columns(hivelink):
+    hivelink("sql", "--from", "hive", "-e", """CREATE TABLE t (a int) PARTITIONED BY (d string);
+                                               ALTER TABLE t ADD PARTITION (d = '1');
+                                               ALTER TABLE t ADD COLUMNS (later int)""")
+    assert "later" in hivelink("sql", "-e", "DESCRIBE FORMATTED t").stdout
+    assert "later" not in hivelink("sql", "-e", "DESCRIBE FORMATTED t PARTITION (d = '1')").stdout
+    assert "changes its position" not in hivelink("sql", "-e", "ALTER TABLE t MODIFY d STRING FIRST").stderr

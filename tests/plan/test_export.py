@@ -116,3 +116,13 @@ def test_only_locations_that_the_metastore_chose_are_left_out(hivelink, metastor
     assert re.findall("'file:(.*)'", exported) == [f"{tmp_path}/{other}.db", f"{tmp_path}/{database_name}.db/own"]
     hivelink("plan", "-", "--check", *where, stdin=exported)
     hivelink("sql", *where, "-e", f"DROP DATABASE {database_name} CASCADE; DROP DATABASE {other}")
+
+
+def test_a_view_keeps_its_properties_and_column_comments(hivelink):
+    hivelink("sql", "--from", "hive", "-e", """CREATE TABLE t (a int);
+        CREATE VIEW tagged TBLPROPERTIES ('team' = 'data') AS SELECT * FROM t;
+        CREATE VIEW noted (b COMMENT 'about b') AS SELECT * FROM t""")
+    script = hivelink("export").stdout
+    assert "'team' = 'data'" in script and "COMMENT 'about b'" in script and "keep" not in script
+    hivelink("apply", "-", "--metastore", "sqlite:copy.db", stdin=script)
+    assert hivelink("export", "--metastore", "sqlite:copy.db").stdout == script

@@ -43,6 +43,15 @@ void cast_if_needed(std::string& expression, const DataType& type) {
     expression = fmt::format("CAST({} AS {})", expression, to_string(type.with_nullable(true)));
 }
 
+bool has_column_comments(const Table& table) {
+  return std::ranges::any_of(table.columns, [](const Column& column) { return !column.comment.empty(); });
+}
+
+// Only Hive's dialect can say these of a view.
+bool is_annotated_view(const Table& table) {
+  return table.view && !is_hive_compatible(table) && (!table.options.empty() || has_column_comments(table));
+}
+
 bool has_expressions(const Table& table) {
   return table.view || table.watermark ||
          std::ranges::any_of(table.columns, [](const Column& column) { return !column.expression.empty(); });
@@ -51,7 +60,7 @@ bool has_expressions(const Table& table) {
 }  // namespace
 
 std::string table_script(const ObjectPath& path, const Table& table, const DdlOptions& options) {
-  if (!needs_hive_dialect(table)) return flink_ddl(path, table, options) + ";\n";
+  if (!needs_hive_dialect(table) && !is_annotated_view(table)) return flink_ddl(path, table, options) + ";\n";
   return fmt::format("SET 'table.sql-dialect' = 'hive';\n{};\nSET 'table.sql-dialect' = 'default';\n",
                      hive_ddl(path, table, options));
 }
@@ -77,7 +86,7 @@ Redeclarer::Outcome Redeclarer::redeclare(const ObjectPath& path, const Table& l
   for (Column& column : outcome.written.columns) cast_if_needed(column.expression, column.type);
   if (auto& watermark = outcome.written.watermark) cast_if_needed(watermark->expression, watermark->type);
   // With a list of columns, the statement of a `SELECT *` would fail once its table has one more.
-  if (live.view && live.view->expanded.find('*') != std::string::npos) {
+  if (live.view && !has_column_comments(live) && live.view->expanded.find('*') != std::string::npos) {
     Table unlisted = outcome.written;
     unlisted.columns.clear();
     try {

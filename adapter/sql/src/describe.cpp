@@ -158,14 +158,24 @@ Result describe(const Table& table) {
 }
 
 Result describe_formatted(const FullName& name, const PartitionSpec& partition, Workspace& workspace, Secrets secrets) {
-  const TableRecord record = record_of(name, workspace);
+  TableRecord record = record_of(name, workspace);
   HiveSheet sheet(secrets);
-  sheet.columns(record);
   if (partition.empty()) {
+    sheet.columns(record);
     sheet.table(record);
-  } else {
-    sheet.partition(record, workspace.catalog(name.catalog).get_partition(name.path, partition));
+    return std::move(sheet).result();
   }
+  const Catalog& catalog = workspace.catalog(name.catalog);
+  const Partition found = catalog.get_partition(name.path, partition);
+  // A partition has columns of its own, which an alter without CASCADE leaves as they were.
+  if (const auto* hive = dynamic_cast<const HiveCatalog*>(&catalog)) {
+    Metastore& metastore = hive->metastore();
+    const std::string stored =
+        partition_name(catalog.partition_keys(name.path), found.spec, metastore.traits().null_partition_name);
+    for (const PartitionRecord& own : metastore.get_partitions(name.path, {&stored, 1})) record.columns = *own.columns;
+  }
+  sheet.columns(record);
+  sheet.partition(record, found);
   return std::move(sheet).result();
 }
 

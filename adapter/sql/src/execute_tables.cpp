@@ -43,6 +43,26 @@ std::vector<PartitionSpec> matching(const Catalog& catalog, const ObjectPath& ta
   }
 }
 
+void refuse_cycle(const FullName& view, const std::string& query, Workspace& workspace) {
+  std::set<FullName> seen;
+  for (std::vector<std::string> queries{query}; !queries.empty();) {
+    const std::string text = std::move(queries.back());
+    queries.pop_back();
+    const std::vector<detail::Token> tokens = detail::tokens_of(text);
+    for (std::size_t i = 0; i + 2 < tokens.size(); ++i) {
+      if (!tokens[i].is_name() || !tokens[i + 1].is(".") || identifier_value(tokens[i]) != view.catalog) continue;
+      if (!detail::path_at(std::span(tokens).subspan(i + 2)) || (i + 5 < tokens.size() && tokens[i + 5].is("(")))
+        continue;
+      const std::array parts{view.catalog, identifier_value(tokens[i + 2]), identifier_value(tokens[i + 4])};
+      const FullName input = workspace.object_name(parts);
+      if (input == view) throw InvalidArgument(fmt::format("view {} would read itself", to_string(view.path)));
+      if (!seen.insert(input).second) continue;
+      if (auto found = workspace.find_table(parts); found && found->table.view)
+        queries.push_back(found->table.view->expanded);
+    }
+  }
+}
+
 std::string partitions(std::size_t count) { return detail::counted(count, "partition"); }
 
 }  // namespace
@@ -139,6 +159,8 @@ Result Executor::run(const AlterTable& alter) {
     before = table.columns;
     for (const TableChange& change : alter.changes) apply_change(change, table, context());
     after = table.columns;
+    if (table.view && std::holds_alternative<change::SetQuery>(alter.changes.front()))
+      refuse_cycle(name, table.view->expanded, workspace_);
   };
   Catalog& catalog = workspace_.catalog(name.catalog);
   if (auto* hive = dynamic_cast<HiveCatalog*>(&catalog)) {

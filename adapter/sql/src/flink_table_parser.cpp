@@ -212,7 +212,13 @@ AddPartitions add_partitions(Clauses& in, IfMissing if_table_missing) {
   AddPartitions add{.if_table_missing = if_table_missing, .if_exists = in.if_not_exists()};
   do {
     Partition& partition = add.partitions.emplace_back(Partition{.spec = in.partition_spec()});
+    const Span with = in.peek().span();
     if (in.accept("WITH")) partition.properties = in.properties();
+    for (const auto& [key, value] : partition.properties) {
+      if (!key.starts_with("hive.stor") && !key.starts_with("hive.serde.")) continue;
+      in.warn(with, fmt::format("{} does not change how a partition is stored", detail::quote_string(key)),
+              "Hive's dialect has ALTER TABLE ... PARTITION (...) SET FILEFORMAT and SET SERDEPROPERTIES");
+    }
   } while (in.at("PARTITION"));
   return add;
 }
