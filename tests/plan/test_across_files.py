@@ -78,7 +78,8 @@ def test_a_view_sees_the_files_table_and_not_the_stored_one(hivelink, folder):
     hivelink("sql", "-e", f"CREATE TABLE t (a INT) {KAFKA}; CREATE TABLE base (a INT) {KAFKA}")
     view = "CREATE VIEW v AS SELECT * FROM t;"
     hivelink("plan", "-", stdin=f"{view} CREATE TABLE t (a INT COMMENT 'new') {KAFKA}")
-    assert "move its statement up" in hivelink("plan", "-", stdin=f"{view} CREATE TABLE t (b INT) {KAFKA}", status=1).stderr
+    refused = hivelink("plan", "-", stdin=f"{view} CREATE TABLE t (b INT) {KAFKA}", status=1)
+    assert "move its statement up" in refused.stderr
 
     # Both files wait for the metastore.
     scripts = folder(a=view, b="CREATE TABLE t (b INT) LIKE base")

@@ -3,6 +3,8 @@
 import json
 import re
 
+import pytest
+
 CATALOG = """
 CREATE DATABASE shop COMMENT 'Sales' WITH ('token' = 't0');
 USE shop;
@@ -126,3 +128,12 @@ def test_a_view_keeps_its_properties_and_column_comments(hivelink):
     assert "'team' = 'data'" in script and "COMMENT 'about b'" in script and "keep" not in script
     hivelink("apply", "-", "--metastore", "sqlite:copy.db", stdin=script)
     assert hivelink("export", "--metastore", "sqlite:copy.db").stdout == script
+
+
+@pytest.mark.parametrize("literal", [r"'(\d+)'", "'it''s'", r"'a\'", "'订单'", r"U&'a\000D\000A\\b'", "'\"%_'"])
+def test_a_view_with_properties_keeps_its_strings(hivelink, literal):
+    hivelink("sql", "-e", f"""CREATE TABLE t (s STRING); CREATE VIEW v AS SELECT s FROM t WHERE s <> {literal};
+                              SET 'table.sql-dialect' = 'hive'; ALTER VIEW v SET TBLPROPERTIES ('team' = 'data')""")
+    hivelink("apply", "-", "--metastore", "sqlite:copy.db", stdin=hivelink("export").stdout)
+    show = ["sql", "-e", "SHOW CREATE VIEW v"]
+    assert hivelink(*show, "--metastore", "sqlite:copy.db").stdout == hivelink(*show).stdout

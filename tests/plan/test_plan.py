@@ -221,3 +221,17 @@ def test_declaring_a_table_external_protects_its_files(live, metastore, database
     live("plan", f"{IN_HIVE} CREATE EXTERNAL TABLE t (a INT)", "--check")
     live("sql", "DROP TABLE t")
     assert file.exists()
+
+
+def test_purging_is_compared_by_its_meaning(hivelink, peers, database_name):
+    where = ["--hive-conf-dir", peers.metastore("4.0").conf_dir]
+
+    def script(purge):
+        return (f"CREATE DATABASE {database_name}; CREATE TABLE {database_name}.t (a INT) "
+                f"WITH ('connector' = 'hive', 'external.table.purge' = '{purge}')")
+
+    hivelink("apply", "-", *where, stdin=script("false"))
+    hivelink("plan", "--check", "-", *where, stdin=script("FALSE"))
+    assert "[destructive]" in hivelink("apply", "--allow-drop", "-", *where, stdin=script("TRUE")).stdout
+    hivelink("plan", "--check", "-", *where, stdin=script("true"))
+    hivelink("sql", *where, "-e", f"DROP DATABASE {database_name} CASCADE")

@@ -117,13 +117,13 @@ bool is_iceberg_state(std::string_view key) {
 void reconcile_parameters(Table& wanted, const Table& live) {
   wanted = as_declared(std::move(wanted));
   if (is_iceberg(live)) std::erase_if(wanted.options, [](const auto& entry) { return is_iceberg_state(entry.first); });
+  if (iequals(value_of(wanted.options, purge_key), value_of(live.options, purge_key)))
+    copy_key(live.options, wanted.options, std::string(purge_key));
   Properties foreign = live.options;
   std::erase_if(foreign, [](const auto& entry) { return is_connector_option(entry.first); });
   if (live.external && live.options.contains(translated_key)) {
     if (!wanted.external) {
       wanted.external = true;
-      if (!iequals(value_of(wanted.options, purge_key), "false"))
-        copy_key(live.options, wanted.options, std::string(purge_key));
       if (!iequals(value_of(wanted.options, "transactional"), "true")) {
         wanted.options.erase("transactional");
         wanted.options.erase("transactional_properties");

@@ -6,6 +6,7 @@
 
 #include "ddl_parts.hpp"
 #include "hivelink/detail/column_index.hpp"
+#include "hivelink/detail/lexer.hpp"
 #include "hivelink/detail/text.hpp"
 #include "hivelink/type_mapping.hpp"
 
@@ -85,6 +86,23 @@ std::string file_format(const Storage& storage, const std::string& handler, cons
                            quote_hive_string(storage.output_format));
 }
 
+// Flink's query has Flink's strings, in which a backslash is itself and a quote is doubled.
+std::string query_of(const Table& view, const ViewQuery& query) {
+  if (is_hive_compatible(view)) return query.expanded;
+  const std::string& text = query.expanded;
+  const Source nowhere("", "");
+  std::string out;
+  std::size_t copied = 0;
+  for (const detail::Token& token : detail::tokens_of(text)) {
+    if (token.kind != detail::TokenKind::string) continue;
+    const std::size_t character_set = token.text.starts_with('_') ? token.text.find('\'') : 0;
+    out.append(text, copied, token.offset + character_set - copied);
+    out += quote_hive_string(detail::string_value(token, nowhere, Dialect::flink));
+    copied = token.offset + token.text.size();
+  }
+  return out.append(text, copied);
+}
+
 std::string view_head(const Table& view) {
   std::vector<std::string> lines;
   lines.reserve(view.columns.size());
@@ -114,7 +132,7 @@ std::string hive_ddl(const ObjectPath& path, const Table& table, const DdlOption
     if (!storage.location.empty()) out += "\nLOCATION " + sql::shown("location", storage.location, hive, options);
   }
   if (!properties.empty()) out += "\nTBLPROPERTIES " + sql::property_list(properties, hive, options);
-  return table.view ? out + "\nAS " + table.view->expanded : out;
+  return table.view ? out + "\nAS " + query_of(table, *table.view) : out;
 }
 
 }  // namespace hivelink
