@@ -303,6 +303,23 @@ TEST_P(OverServer, AThousandPartitionsAreDroppedByOneCall) {
   EXPECT_EQ(catalog->drop_partitions(path, catalog->list_partitions(path, {}), IfMissing::fail), 1000U);
 }
 
+TEST_P(OverMetastore, ASearchFollowsRenamesAndAlters) {
+  const auto location_of = [&](const char* name) { return catalog->get_table(at(name)).storage.value().location; };
+  for (const char* name : {"a", "b", "c"}) create(name, hive_table());
+  const ObjectPath reader = create("reader", external_at(location_of("b")));
+  catalog->rename_table(at("a"), "renamed", IfMissing::fail);
+  const std::string moved = location_of("renamed");
+  alter(reader, [&](Table& table) { table.storage.value().location = moved; });
+  catalog->rename_table(at("b"), "free", IfMissing::fail);
+  EXPECT_ERROR(catalog->rename_table(at("renamed"), "a", IfMissing::fail), Unsupported, "`reader` has files");
+
+  const std::string inside = location_of("free") + "/inner";
+  alter(at("c"), [&](Table& table) { table.storage.value().location = inside; });
+  take_warnings();
+  catalog->drop_table(at("c"), IfMissing::fail);
+  EXPECT_THAT(take_warnings(), HasSubstr("`free` has files there"));
+}
+
 TEST_P(OverMetastore, OnlyOneOfSeveralThreadsDropsAnObject) {
   const ObjectPath path = create("t", external_at("", {{"n", DataType::string()}}));
   catalog->add_partitions(path, numbered_partitions(5), IfExists::fail);

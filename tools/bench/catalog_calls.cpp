@@ -128,6 +128,11 @@ void partitions(Catalog& catalog, std::size_t size) {
       catalog.alter_partition(path, spec, [](Partition& edited) { edited.properties["k"] = "v"; }, IfMissing::fail);
     }
   });
+  once("`alter_partition` renames one in 20", [&] {
+    const auto negate = [](Partition& edited) { edited.spec["n3"] = "-1" + edited.spec["n3"].value_or(""); };
+    for (const auto& spec : some) catalog.alter_partition(path, spec, negate, IfMissing::fail);
+  });
+  specs = catalog.list_partitions(path);
   once("`drop_partitions`", [&] { catalog.drop_partitions(path, specs, IfMissing::fail); });
 }
 

@@ -82,14 +82,25 @@ bool FileSurvey::read_tables(const TableRecord& table) {
 }
 
 void FileSurvey::read_partitions(const TableRecord& table) {
-  if (partitioned_ == table.name) return;
-  partitioned_.clear();
-  partitions_.clear();
-  for_each_partition(metastore_, path_of(table), metastore_.list_partition_names(path_of(table), {}),
-                     [&](const PartitionRecord& partition) {
-                       partitions_.add(partition.storage.location, stored_partition_name(table, partition.values));
-                     });
+  if (partitioned_ != table.name) {
+    partitioned_.clear();
+    partitions_.clear();
+    unread_partitions_ = metastore_.list_partition_names(path_of(table), {});
+  }
+  for_each_partition(metastore_, path_of(table), unread_partitions_, [&](const PartitionRecord& partition) {
+    partitions_.add(partition.storage.location, stored_partition_name(table, partition.values));
+  });
+  unread_partitions_.clear();
   partitioned_ = table.name;
+}
+
+void FileSurvey::read_written_tables() {
+  for (; !unread_tables_.empty(); unread_tables_.erase(unread_tables_.begin())) {
+    const std::optional<TableRecord> table = metastore_.get_table(*unread_tables_.begin());
+    if (!table) continue;
+    add_table(tables_, *table);
+    strays_.add(*table);
+  }
 }
 
 std::string FileSurvey::sharer_of(const std::string& location, const FilesAtStake& stake, Reach reach) const {
@@ -101,9 +112,12 @@ std::string FileSurvey::sharer_of(const std::string& location, const FilesAtStak
   if (stake.partitions.empty()) return {};
   if (is_within(stake.table.storage.location, location)) return "the table itself";
   other = partitions_.find(location, reach, [&](const std::string& name) {
-    // It may have been dropped since the survey.
-    return std::ranges::binary_search(stake.partitions, name) ||
-           partition_locations(metastore_, path_of(stake.table), {&name, 1}).empty();
+    if (std::ranges::binary_search(stake.partitions, name)) return true;
+    // It may have been dropped or moved since the survey.
+    Occupancy now;
+    for (const std::string& place : partition_locations(metastore_, path_of(stake.table), {&name, 1}))
+      now.add(place, name);
+    return now.find(location, reach, [](const std::string&) { return false; }) == nullptr;
   });
   return other != nullptr ? "partition " + *other : "";
 }
@@ -114,6 +128,7 @@ FileSurvey::Finding FileSurvey::find_sharer(const FilesAtStake& stake, Reach rea
   if (start >= valid_until_ || stake.table.database != home_) {
     home_ = stake.table.database;
     tables_.clear();
+    unread_tables_.clear();
     strays_ = StrayPartitions(home_);
     surveyed_.clear();
     databases_.reset();
@@ -121,6 +136,7 @@ FileSurvey::Finding FileSurvey::find_sharer(const FilesAtStake& stake, Reach rea
     budget_ = options_.shared_files_search_limit;
     valid_until_ = start + std::chrono::seconds(1);
   }
+  read_written_tables();
   const bool complete = read_tables(stake.table);
   if (!stake.partitions.empty()) read_partitions(stake.table);
   // However slow the survey, a long run of drops spends at most a fifth of its time on it.
@@ -132,33 +148,29 @@ FileSurvey::Finding FileSurvey::find_sharer(const FilesAtStake& stake, Reach rea
   return {.complete = complete};
 }
 
-void FileSurvey::created(const TableRecord& table) {
-  // Only the server knows the location that it chose.
-  if (is_external(table)) return written();
+void FileSurvey::written(const ObjectPath& table) {
   const std::scoped_lock lock(mutex_);
-  if (Clock::now() < valid_until_) add_table(tables_, table);
+  if (Clock::now() < valid_until_) unread_tables_.insert(table);
 }
 
-void FileSurvey::written() {
+void FileSurvey::end() {
   const std::scoped_lock lock(mutex_);
   valid_until_ = {};
 }
 
-void FileSurvey::dropped(const TableRecord& table) {
+void FileSurvey::forget(const TableRecord& table) {
   const std::scoped_lock lock(mutex_);
   for (const std::string_view location : data_locations(table)) tables_.remove(location, name_of(table));
   strays_.remove(table);
+  if (table.name == partitioned_) partitioned_.clear();
 }
 
-void FileSurvey::partitions_written(const TableRecord& table) {
+void FileSurvey::partitions_written(const TableRecord& table, std::span<const std::string> names) {
   const std::scoped_lock lock(mutex_);
-  partitioned_.clear();
+  if (Clock::now() >= valid_until_) return;
   strays_.add(table);
-}
-
-void FileSurvey::partitions_dropped(const TableRecord& table) {
-  const std::scoped_lock lock(mutex_);
-  strays_.add(table);
+  if (path_of(table) == ObjectPath{home_, partitioned_})
+    unread_partitions_.insert(unread_partitions_.end(), names.begin(), names.end());
 }
 
 }  // namespace hivelink::detail

@@ -4,6 +4,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -39,18 +40,21 @@ class FileSurvey {
 
   [[nodiscard]] Finding find_sharer(const FilesAtStake& stake, Reach reach);
 
-  /// These keep what was read in step with this catalog's own writes.
-  void created(const TableRecord& table);
-  void written();
-  void dropped(const TableRecord& table);
-  void partitions_written(const TableRecord& table);
-  void partitions_dropped(const TableRecord& table);
+  /// These keep what was read in step with this catalog's own writes. What those stored is read when it is needed,
+  /// since only the server knows the locations that it chose. An alter is a `forget` and a `written`.
+  void written(const ObjectPath& table);
+  void forget(const TableRecord& table);
+  /// With no names for a drop.
+  void partitions_written(const TableRecord& table, std::span<const std::string> names);
+  /// The next search starts afresh.
+  void end();
 
  private:
   using Clock = std::chrono::steady_clock;
 
   bool read_tables(const TableRecord& table);
   void read_database(const std::string& database);
+  void read_written_tables();
   void read_partitions(const TableRecord& table);
   [[nodiscard]] std::string sharer_of(const std::string& location, const FilesAtStake& stake, Reach reach) const;
 
@@ -58,16 +62,18 @@ class FileSurvey {
   const HiveCatalogOptions& options_;
 
   std::mutex mutex_;
-  /// One survey serves a run of consecutive drops. An alter of a table ends it, and so does `valid_until_`.
+  /// One survey serves a run of drops and renames.
   Clock::time_point valid_until_;
   std::string home_;  // The database of those drops, which is read first.
   Occupancy tables_;
+  std::set<ObjectPath> unread_tables_;
   StrayPartitions strays_;                // Of `home_`.
   std::map<std::string, bool> surveyed_;  // Databases, and whether all their tables were read.
   std::optional<std::vector<std::string>> databases_;
   std::size_t budget_ = 0;
   std::string partitioned_;  // The table in `home_` that `partitions_` belong to.
   Occupancy partitions_;
+  std::vector<std::string> unread_partitions_;
 };
 
 }  // namespace hivelink::detail

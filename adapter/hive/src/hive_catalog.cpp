@@ -138,7 +138,7 @@ bool HiveCatalog::drop_database(const std::string& name, IfMissing if_missing, C
       // Tables whose files stay go last: while they exist, they protect those files from the other drops.
       std::vector<ObjectPath> keeping_files;
       std::vector<TableRecord> with_path;
-      state_->survey.written();
+      state_->survey.end();
       detail::Batches<std::string>(names, traits.table_batch, 1).run({}, [&](auto batch) {
         for (TableRecord& table : metastore_->get_tables(key, batch)) {
           CallScope::check();
@@ -157,7 +157,7 @@ bool HiveCatalog::drop_database(const std::string& name, IfMissing if_missing, C
       for (const ObjectPath& path : keeping_files) {
         unless_ignored<TableNotFound>(IfMissing::ignore, [&] { metastore_->drop_table(path, Files::keep); });
       }
-      state_->survey.written();
+      state_->survey.end();
       for (const std::string& function : metastore_->list_functions(key))
         drop_function({key, function}, IfMissing::ignore);
     }

@@ -365,10 +365,11 @@ void read_hive(const TableRecord& record, const ConstraintRecords& constraints, 
 void reset_option(Table& table, const std::string& key) {
   if (key == comment_key) table.comment.clear();
   if (table.options.erase(key) != 0 || !table.storage) return;
-  for (const std::string_view start :
-       {"hive.storage.", "hive.stored.as.", "hive.serde.lib.", "hive.location-uri", "hive.is-external", "EXTERNAL"}) {
-    if (key.starts_with(start))
-      throw InvalidArgument(fmt::format("{} cannot be reset", quote_string(key)), "SET it to the value that you want");
+  constexpr auto essential = std::to_array<std::string_view>(
+      {"hive.storage.file-format", "hive.stored.as.input.format", "hive.stored.as.output.format",
+       "hive.serde.lib.class.name", location_option, "hive.is-external", external_key});
+  if (std::ranges::find(essential, key) != essential.end()) {
+    throw InvalidArgument(fmt::format("{} cannot be reset", quote_string(key)), "SET it to the value that you want");
   }
   if (!key.starts_with(serde_option_prefix)) return;
   const std::string name = key.substr(serde_option_prefix.size());

@@ -201,7 +201,7 @@ std::size_t HiveCatalog::add_partitions(const ObjectPath& table, std::span<const
         names.reserve(batch.size());
         for (std::size_t i = 0; i < batch.size(); ++i) names.push_back(encode_partition(scheme, *batch[i], records[i]));
         added += metastore_->add_partitions(record, records, if_exists);
-        state_->survey.partitions_written(record);
+        state_->survey.partitions_written(record, names);
         state_->watch.partitions_written(scheme.table(), names);
       });
   return added;
@@ -233,7 +233,7 @@ void HiveCatalog::alter_partition(const ObjectPath& table, const PartitionSpec& 
   std::string& ddl_time = record.parameters[std::string(ddl_time_key)];
   ddl_time = detail::raised_ddl_time(ddl_time);
   metastore_->alter_partition(table_record, values, record);
-  state_->survey.partitions_written(table_record);
+  state_->survey.partitions_written(table_record, {&name, 1});
   if (record.values == values) return;
   state_->watch.partitions_written(scheme.table(), {&name, 1});
   if (state_->watch.active()) state_->warn(state_->files.note_on_rename(table_record, name, record.storage.location));
@@ -263,7 +263,7 @@ std::size_t HiveCatalog::drop_partitions(const ObjectPath& table, std::span<cons
   std::size_t dropped = 0;
   Batches<std::string>(names, batch_size, 1).run(progress, [&](auto batch) {
     dropped += metastore_->drop_partitions(scheme.table(), batch, if_missing, verdict.files);
-    state_->survey.partitions_dropped(record);
+    state_->survey.partitions_written(record, {});
   });
   state_->warn(verdict.note);
   return dropped;

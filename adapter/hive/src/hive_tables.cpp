@@ -168,7 +168,8 @@ void HiveCatalog::State::swap_table(const TableRecord& before, TableRecord after
     watch.explain(error, after);
     throw;
   }
-  survey.written();
+  survey.forget(before);
+  survey.written(path_of(after));
   watch.table_written(after, &before);
 }
 
@@ -198,7 +199,7 @@ bool HiveCatalog::State::drop(const TableRecord& table, IfMissing if_missing, Fi
   const detail::FileGuard::Verdict verdict = files.judge_drop(table, wanted);
   return unless_ignored<TableNotFound>(if_missing, [&] {
     metastore.drop_table(path, verdict.files);
-    survey.dropped(table);
+    survey.forget(table);
     warn(verdict.note);
   });
 }
@@ -265,7 +266,7 @@ bool HiveCatalog::create_table(const ObjectPath& path, Table table, IfExists if_
       state_->watch.explain(error, stored.record);
       throw;
     }
-    state_->survey.created(stored.record);
+    state_->survey.written(path_of(stored.record));
     state_->watch.table_written(stored.record, nullptr);
   });
 }

@@ -76,6 +76,7 @@ std::optional<std::string> fault_of(const StoredQuery& query, NameResolver& name
     if (count == query.columns) return std::nullopt;
     return fmt::format("it has {}, and its query now gives {}", counted(query.columns, "column"), count);
   } catch (const Error& error) {
+    if (error.kind() == ErrorKind::cancelled || error.kind() == ErrorKind::connection) throw;
     return error.what();
   }
 }
