@@ -73,6 +73,11 @@ std::size_t after_spaces(std::string_view text, std::size_t at) {
   return at;
 }
 
+std::string_view without_end_spaces(std::string_view text) {
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
+}
+
 std::size_t first_of(std::string_view text, std::string_view stops, std::size_t from) {
   return std::min(text.find_first_of(stops, from), text.size());
 }
@@ -193,8 +198,7 @@ bool is_pattern(std::string_view value) {
 // The value of `password=x`, `'password' = 'x'`, `"password": "x"` or `Authorization: x`, for the `=` or `:` at
 // `sign`; and of `'password' 'x'`, for the second opening quote.
 Range pair_value(std::string_view text, std::size_t sign) {
-  std::string_view before = text.substr(0, sign);
-  while (!before.empty() && is_space(before.back())) before.remove_suffix(1);
+  std::string_view before = without_end_spaces(text.substr(0, sign));
   const std::size_t key_quote = quote_at_end(before);
   before.remove_suffix(key_quote);
   const std::string_view key = name_at_end(before);
@@ -224,11 +228,9 @@ Range pair_value(std::string_view text, std::size_t sign) {
 // The string after a quoted key, for the key's closing quote, whatever was typed in place of the `=`.
 Range mistyped_value(std::string_view text, std::size_t close) {
   const std::string_view key = name_at_end(text.substr(0, close));
-  std::string_view before = text.substr(0, close - key.size());
+  const std::string_view before = text.substr(0, close - key.size());
   if (!before.ends_with(text[close]) || !names_secret(key)) return {};
-  before.remove_suffix(1);
-  while (!before.empty() && is_space(before.back())) before.remove_suffix(1);
-  if (before.ends_with('=')) return {};
+  if (without_end_spaces(before.substr(0, before.size() - 1)).ends_with('=')) return {};
   for (std::size_t at = close + 1; at < text.size() && !is_ascii_letter(text[at]) && text[at] != ')'; ++at) {
     const std::string_view rest = text.substr(at);
     if (quote_at_start(rest) != 0) return quoted_value(text, at);

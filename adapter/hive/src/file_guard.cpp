@@ -26,13 +26,10 @@ std::optional<Diagnostic> note_on_move(const std::string& what, const std::strin
 
 /// The directory of a generic table is empty, unless its connector writes there.
 bool writes_into_own_directory(const TableRecord& table) {
-  if (!is_generic(table)) return false;
-  Occupancy options;
-  for (const std::string_view key : {"flink.path", "flink.warehouse"}) {
-    options.add(table.parameters.get(key).value_or(""), std::string(key));
-  }
-  return options.find(table.storage.location, Reach::inside_or_above, [](const std::string&) { return false; }) !=
-         nullptr;
+  const auto covers = [&](std::string_view key) {
+    return shares(table.parameters.get(key).value_or(""), table.storage.location, Reach::inside_or_above);
+  };
+  return is_generic(table) && (covers("flink.path") || covers("flink.warehouse"));
 }
 
 /// A server counts the files that it finds in a new table's directory, such as those of an earlier external table.

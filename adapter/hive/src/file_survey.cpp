@@ -114,10 +114,8 @@ std::string FileSurvey::sharer_of(const std::string& location, const FilesAtStak
   other = partitions_.find(location, reach, [&](const std::string& name) {
     if (std::ranges::binary_search(stake.partitions, name)) return true;
     // It may have been dropped or moved since the survey.
-    Occupancy now;
-    for (const std::string& place : partition_locations(metastore_, path_of(stake.table), {&name, 1}))
-      now.add(place, name);
-    return now.find(location, reach, [](const std::string&) { return false; }) == nullptr;
+    const std::vector<std::string> now = partition_locations(metastore_, path_of(stake.table), {&name, 1});
+    return now.empty() || !shares(now.front(), location, reach);
   });
   return other != nullptr ? "partition " + *other : "";
 }

@@ -83,12 +83,12 @@ void restore_constraints(Metastore& metastore, const ObjectPath& path, const Con
 }
 
 bool leaves_key(const Table& before, const Table& after) {
-  const auto is_keyed = [](const Table& table, const std::string& name) {
-    return table.primary_key && std::ranges::count(table.primary_key->columns, name) != 0;
-  };
-  return before.primary_key != after.primary_key && std::ranges::any_of(after.columns, [&](const Column& column) {
-           return is_keyed(before, column.name) && !is_keyed(after, column.name);
-         });
+  if (!before.primary_key) return false;
+  std::set<std::string> left(before.primary_key->columns.begin(), before.primary_key->columns.end());
+  if (after.primary_key) {
+    for (const std::string& name : after.primary_key->columns) left.erase(name);
+  }
+  return std::ranges::any_of(after.columns, [&](const Column& column) { return left.contains(column.name); });
 }
 
 void pause_before(int attempt) {
@@ -312,9 +312,10 @@ void HiveCatalog::rename_table(const ObjectPath& path, const std::string& new_na
 }
 
 bool HiveCatalog::drop_table(const ObjectPath& path, IfMissing if_missing, Files files) {
-  const auto turn = state_->lock_for_alter(folded(path));
-  const auto record = metastore_->get_table(folded(path));
-  if (!record) return detail::skip_or_throw(if_missing, detail::no_table(folded(path)));
+  const ObjectPath key = folded(path);
+  const auto turn = state_->lock_for_alter(key);
+  const auto record = metastore_->get_table(key);
+  if (!record) return detail::skip_or_throw(if_missing, detail::no_table(key));
   return state_->drop(*record, if_missing, files);
 }
 

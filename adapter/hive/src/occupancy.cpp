@@ -31,19 +31,25 @@ const std::string* Occupancy::find(std::string_view directory, Reach reach,
                                    const std::function<bool(const std::string&)>& excused) const {
   const auto place = host_and_path(directory);
   const std::string_view path = place.second;
-  const auto shares = [&](const Entry& entry) {
+  const auto counts = [&](const Entry& entry) {
     return (entry.host.empty() || place.first.empty() || entry.host == place.first) && !excused(entry.occupant);
   };
   for (auto at = entries_.lower_bound(path); at != entries_.end() && at->first.starts_with(path); ++at) {
-    if (shares(at->second)) return &at->second.occupant;
+    if (counts(at->second)) return &at->second.occupant;
   }
   if (reach == Reach::inside) return nullptr;
   for (std::size_t slash = 0; slash + 1 < path.size(); slash = path.find('/', slash + 1)) {
     for (auto [at, end] = entries_.equal_range(path.substr(0, slash + 1)); at != end; ++at) {
-      if (shares(at->second)) return &at->second.occupant;
+      if (counts(at->second)) return &at->second.occupant;
     }
   }
   return nullptr;
+}
+
+bool shares(std::string_view location, std::string_view directory, Reach reach) {
+  Occupancy one;
+  one.add(location, {});
+  return one.find(directory, reach, [](const std::string&) { return false; }) != nullptr;
 }
 
 }  // namespace hivelink::detail

@@ -31,4 +31,7 @@ class Occupancy {
   std::multimap<std::string, Entry, std::less<>> entries_;  // By path, which ends in a slash.
 };
 
+/// What Occupancy says of one location.
+[[nodiscard]] bool shares(std::string_view location, std::string_view directory, Reach reach);
+
 }  // namespace hivelink::detail

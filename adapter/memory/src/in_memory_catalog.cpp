@@ -291,7 +291,6 @@ Partition InMemoryCatalog::get_partition(const ObjectPath& table, const Partitio
 
 std::size_t InMemoryCatalog::add_partitions(const ObjectPath& table, std::span<const Partition> partitions,
                                             IfExists if_exists, const Progress& progress) {
-  CallScope::check();
   auto lock = state_->begin_call();
   TableEntry& entry = state_->table(table);
   const auto scheme = scheme_of(table, entry.table);
@@ -332,7 +331,6 @@ void InMemoryCatalog::alter_partition(const ObjectPath& table, const PartitionSp
 
 std::size_t InMemoryCatalog::drop_partitions(const ObjectPath& table, std::span<const PartitionSpec> specs,
                                              IfMissing if_missing, Files /*files*/, const Progress& progress) {
-  CallScope::check();
   auto lock = state_->begin_call();
   TableEntry& entry = state_->table(table);
   const auto scheme = scheme_of(table, entry.table);

@@ -16,8 +16,6 @@ constexpr std::string_view keywords =
     "SMALLINT STORED STRING TABLE TABLES TBLPROPERTIES TEMPORARY TIME TIMESTAMP TIMESTAMP_LTZ TINYINT TO USE VARCHAR "
     "VIEW VIEWS VIRTUAL WATERMARK WHERE WITH";
 
-bool is_name(const Token& token) { return token.kind == TokenKind::word || token.kind == TokenKind::quoted_identifier; }
-
 bool is_any(const Token& token, std::initializer_list<std::string_view> words) {
   return std::ranges::any_of(words, [&](std::string_view word) { return detail::iequals(token.text, word); });
 }
@@ -88,7 +86,7 @@ std::vector<Token> last_statement(std::string_view text, Dialect dialect) {
 // Takes `a.b.` off the end.
 std::vector<std::string> take_qualifier(std::vector<Token>& tokens) {
   std::vector<std::string> parts;
-  while (tokens.size() > 1 && tokens.back().text == "." && is_name(tokens[tokens.size() - 2])) {
+  while (tokens.size() > 1 && tokens.back().text == "." && tokens[tokens.size() - 2].is_name()) {
     parts.insert(parts.begin(), detail::identifier_value(tokens[tokens.size() - 2]));
     tokens.resize(tokens.size() - 2);
   }
